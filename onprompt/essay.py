@@ -1,0 +1,24 @@
+"""An essay as it was handed in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+OK = "ok"
+
+
+@dataclass(frozen=True, slots=True)
+class Essay:
+    """One essay, or the reason why a file or row could not be read as one.
+
+    `prompt` is the prompt's text where the essay's own table holds it. `message` is a cause and a fix when
+    `status` is not "ok", and may be a remark otherwise. `extra` holds other input columns, as typed.
+    """
+
+    essay_id: str
+    text: str
+    prompt_id: str = ""
+    prompt: str = ""
+    student: str = ""
+    status: str = OK
+    message: str = ""
+    extra: Mapping[str, str] = field(default_factory=dict)

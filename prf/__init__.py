@@ -1,0 +1,1 @@
+"""Prompt in, expanded prompt out: Pólya-urn feedback and the rival expanders."""

@@ -1,0 +1,1 @@
+"""Expanded prompt and text in, numbers out."""
