@@ -1,0 +1,65 @@
+"""The five sentence measures of Rei and Cummins (2016), behind one interface."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from indexes.analyser import analyse
+from indexes.errors import OnpromptError
+
+if TYPE_CHECKING:
+    from indexes.index import Index
+    from indexes.terms import TermStatistics
+
+MEASURES = ("tfidf", "word2vec", "idf-embeddings", "weighted-embeddings", "skip-thoughts")
+
+
+class Measure(Protocol):
+    """Plain data, which can be sent to another process."""
+
+    def similarities(self, sentences: Sequence[str], prompts: Sequence[str]) -> NDArray[np.float64]:
+        """Cosines, a row for each sentence and a column for each prompt; 0 where a side has no known word."""
+
+
+@dataclass(frozen=True)
+class TfIdf:
+    """The cosine of lemma counts times the index's idf."""
+
+    terms: TermStatistics
+
+    def similarities(self, sentences: Sequence[str], prompts: Sequence[str]) -> NDArray[np.float64]:
+        texts = [analyse(text) for text in chain(sentences, prompts)]
+        names = sorted(set(chain.from_iterable(texts)))
+        if not names:
+            return np.zeros((len(sentences), len(prompts)))
+        column = {name: number for number, name in enumerate(names)}
+        ids = self.terms.ids(names)
+        df = np.where(ids < 0, 0, self.terms.df[ids])
+        columns = np.array([column[term] for text in texts for term in text])
+        starts = np.cumsum([0, *map(len, texts)])
+        weights = np.log(self.terms.documents / (1 + df))[columns]
+        vectors = sparse.csr_array((weights, columns, starts), shape=(len(texts), len(names)))
+        vectors.sum_duplicates()
+        left, right = vectors[: len(sentences)], vectors[len(sentences) :]
+        # A word that no article has is mostly a misspelling. It counts only against a prompt that has it too.
+        counted = (df > 0)[:, None] | (right.T.toarray() != 0)
+        lengths = np.sqrt((left.power(2) @ counted.astype(float)) * right.power(2).sum(axis=1))
+        products = (left @ right.T).toarray()
+        return np.minimum(products / np.where(lengths > 0, lengths, 1), 1)
+
+
+def load_measure(name: str, index: Index) -> Measure:
+    """One of `MEASURES`, from what is stored with the index."""
+    if name == "tfidf":
+        return TfIdf(index.terms)
+    if name in MEASURES:
+        command = "skip-thoughts" if name == "skip-thoughts" else "weights"
+        raise OnpromptError(f"The {name} measure is not trained. Run `onprompt train {command}`.")
+    raise OnpromptError(f"There is no sentence measure {name!r}. Choose from {', '.join(MEASURES)}.")
