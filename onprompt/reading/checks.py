@@ -1,0 +1,73 @@
+"""Limits on what is read, and the statuses of what cannot be."""
+
+from indexes.errors import OnpromptError
+from onprompt.essay import OK, Essay
+
+MB = 1_000_000
+MAX_FILE_BYTES = 50 * MB
+MAX_DOCUMENT_EXPANSION = 50 * MB
+MAX_ARCHIVE_EXPANSION = 2_000 * MB
+MAX_ARCHIVE_FILES = 200_000
+MAX_ARCHIVE_DEPTH = 3
+MAX_PAGES = 1_000
+MAX_WORDS = 100_000
+MAX_CHARACTERS = 2_000_000
+
+EMPTY = "empty"
+TOO_LONG = "too_long"
+TOO_LARGE = "too_large"
+SCANNED = "scanned"
+ENCRYPTED = "encrypted"
+CORRUPT = "corrupt"
+UNSUPPORTED = "unsupported"
+UNREADABLE = "unreadable"
+LINK_ONLY = "link_only"
+BAD_TABLE = "bad_table"
+BAD_ROW = "bad_row"
+
+
+class FileProblem(OnpromptError):
+    """Why one file cannot be read. In a batch it becomes a row, so the message does not name the file."""
+
+    def __init__(self, status: str, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def damaged(kind: str) -> FileProblem:
+    return FileProblem(CORRUPT, f"The file is damaged, or is not {kind}. Save or download it again.")
+
+
+def locked() -> FileProblem:
+    return FileProblem(ENCRYPTED, "The file is protected by a password. Save a copy without one.")
+
+
+def check_size(size: int, limit: int, what: str = "The file is") -> None:
+    if size > limit:
+        raise FileProblem(
+            TOO_LARGE, f"{what} over the limit of {limit // MB:,} MB. Split it or save it smaller."
+        )
+
+
+def checked_text(text: str) -> tuple[str, str, str]:
+    """A text with plain line ends, its status, and the message for that status."""
+    if not text or text.isspace():
+        return "", EMPTY, "The essay has no text."
+    # A word and its space take two characters, so ordinary essays are never counted.
+    if len(text) > 2 * MAX_WORDS and len(text.split(None, MAX_WORDS)) > MAX_WORDS:
+        return "", TOO_LONG, f"The text is over the limit of {MAX_WORDS:,} words. Split it into essays."
+    if len(text) > MAX_CHARACTERS:
+        return (
+            "",
+            TOO_LONG,
+            f"The text is over the limit of {MAX_CHARACTERS:,} characters. Split it into essays.",
+        )
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text, OK, ""
+
+
+def essay_from_text(essay_id: str, text: str, *, prompt_id: str = "", student: str = "") -> Essay:
+    """An essay whose status is "ok", "empty" or "too_long"."""
+    text, status, message = checked_text(text)
+    return Essay(essay_id, text, prompt_id=prompt_id, student=student, status=status, message=message)

@@ -1,0 +1,76 @@
+"""Open a table of any format, and read its rows as essays."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from onprompt.essay import Essay
+from onprompt.reading import checks
+from onprompt.reading.columns import Columns, Roles, essay_roles, locate, named_column
+from onprompt.reading.delimited import read_delimited
+from onprompt.reading.files import File
+from onprompt.reading.rows import Row, Table, is_blank, is_own_output
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".jsonl", ".ndjson")
+
+
+@contextmanager
+def open_table(file: File, roles: Roles, sheet: str | None = None) -> Iterator[Table]:
+    with file.open() as stream:
+        yield read_delimited(stream, roles, file.suffix)
+
+
+def fitted(table: Table, text: int, may_join: bool) -> Iterator[Row]:
+    """The rows, each at least as wide as the header; one whose columns cannot be told apart has no cells."""
+    width, separator = len(table.header), table.separator
+    for row in table.rows:
+        number, cells, remark = row
+        if len(cells) == width or not cells:
+            yield row
+        elif len(cells) < width:
+            yield number, cells + [""] * (width - len(cells)), remark
+        elif not separator or is_blank(cells[width:]):
+            yield row
+        elif may_join and text == width - 1:
+            remark = "The row has more cells than the header: they were read as one text."
+            yield number, [*cells[:text], f"{separator} ".join(cells[text:])], remark
+        else:
+            cause = f"The row has {len(cells)} cells and the header has {width}."
+            yield number, [], f"{cause} Put quotes around text that holds {separator!r}."
+
+
+def table_essays(file: File, columns: Columns, prompt_ids: Collection[str], prefix: str) -> Iterator[Essay]:
+    """An essay for each row. One with no id of its own is called `prefix` and its row number."""
+    roles = essay_roles(columns)
+    with open_table(file, roles, columns.sheet) as table:
+        if not table.header or is_own_output(table.header):
+            return
+        places = locate(table.header, roles)
+        kept = [(name, named_column(table.header, name, "--keep-column")) for name in columns.keep]
+        # A column that the table lacks reads the empty cell that is added to every row.
+        text_at, id_at, prompt_id_at, prompt_at, student_at = (places.get(name, -1) for name in roles)
+        may_hold_ids = bool(prompt_ids) and prompt_id_at < 0 and not columns.prompt
+        for number, cells, remark in fitted(table, text_at, may_join=prompt_at < 0):
+            if not cells:
+                yield Essay(f"{prefix}row {number}", "", status=checks.BAD_ROW, message=remark)
+                continue
+            if cells == table.header:  # Repeated where tables were joined end to end.
+                continue
+            cells.append("")
+            text, status, message = checks.checked_text(cells[text_at])
+            prompt_id, prompt = cells[prompt_id_at].strip(), cells[prompt_at].strip()
+            if may_hold_ids and (prompt in prompt_ids or " " not in prompt):
+                prompt_id, prompt = prompt, ""
+            yield Essay(
+                cells[id_at].strip() or f"{prefix}row {number}",
+                text,
+                prompt_id,
+                prompt.replace("\r\n", "\n"),
+                cells[student_at].strip(),
+                status,
+                message or remark,
+                {name: cells[place] for name, place in kept},
+            )
+
+
+def is_table(file: File, columns: Columns) -> bool:
+    return file.suffix in TABLE_SUFFIXES
