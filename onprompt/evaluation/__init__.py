@@ -1,0 +1,1 @@
+"""Measure the methods against labelled essays and word pairs."""
