@@ -114,7 +114,7 @@ def _unwritable(path: Path, cause: str | None) -> OnpromptError:
 
 
 def write_table(path: Path | None, header: Sequence[str], rows: Rows) -> None:
-    """Stream rows to a file, whole or not at all, in the format of its extension; or as CSV to standard output."""
+    """Write a file whole or not at all, in its extension's format; or CSV to standard output."""
     if path is None:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")

@@ -6,6 +6,7 @@ from onprompt.essay import OK, Essay
 MB = 1_000_000
 MAX_FILE_BYTES = 50 * MB
 MAX_DOCUMENT_EXPANSION = 50 * MB
+MAX_WORKBOOK_EXPANSION = 1_000 * MB
 MAX_ARCHIVE_EXPANSION = 2_000 * MB
 MAX_ARCHIVE_FILES = 200_000
 MAX_ARCHIVE_DEPTH = 3
@@ -25,6 +26,9 @@ LINK_ONLY = "link_only"
 BAD_TABLE = "bad_table"
 BAD_ROW = "bad_row"
 
+ZIP_SIGNATURE = b"PK\x03\x04"
+OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+
 
 class FileProblem(OnpromptError):
     """Why one file cannot be read. In a batch it becomes a row, so the message does not name the file."""
@@ -42,6 +46,22 @@ def locked() -> FileProblem:
     return FileProblem(ENCRYPTED, "The file is protected by a password. Save a copy without one.")
 
 
+def is_encrypted_office(data: bytes) -> bool:
+    """Office keeps a protected docx or xlsx in its old container format, under this name."""
+    return "EncryptedPackage".encode("utf-16-le") in data
+
+
+def pictures_only() -> FileProblem:
+    fix = "Use the typed original, or run text recognition (OCR) on it."
+    return FileProblem(SCANNED, f"The file holds scanned pages or pictures, not text. {fix}")
+
+
+def too_many_characters() -> FileProblem:
+    return FileProblem(
+        TOO_LONG, f"The text is over the limit of {MAX_CHARACTERS:,} characters. Split it into essays."
+    )
+
+
 def check_size(size: int, limit: int, what: str = "The file is") -> None:
     if size > limit:
         raise FileProblem(
@@ -57,11 +77,7 @@ def checked_text(text: str) -> tuple[str, str, str]:
     if len(text) > 2 * MAX_WORDS and len(text.split(None, MAX_WORDS)) > MAX_WORDS:
         return "", TOO_LONG, f"The text is over the limit of {MAX_WORDS:,} words. Split it into essays."
     if len(text) > MAX_CHARACTERS:
-        return (
-            "",
-            TOO_LONG,
-            f"The text is over the limit of {MAX_CHARACTERS:,} characters. Split it into essays.",
-        )
+        return "", TOO_LONG, str(too_many_characters())
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text, OK, ""

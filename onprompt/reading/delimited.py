@@ -9,7 +9,7 @@ from typing import IO
 
 from onprompt.reading import checks
 from onprompt.reading.columns import Roles
-from onprompt.reading.encoding import text_stream
+from onprompt.reading.encoding import bounded_lines
 from onprompt.reading.rows import HEADER_SEARCH_ROWS, Row, Table, find_header, is_blank
 
 _SEPARATORS = ",\t;|"
@@ -41,14 +41,6 @@ class _Lines:
         del self.taken[keep:]
 
 
-def bounded_lines(binary: IO[bytes]) -> Iterator[str]:
-    stream = text_stream(binary)
-    while line := stream.readline(checks.MAX_FILE_BYTES + 1):
-        if len(line) > checks.MAX_FILE_BYTES:
-            checks.check_size(len(line), checks.MAX_FILE_BYTES, "A line of the table is")
-        yield line
-
-
 def read_delimited(binary: IO[bytes], roles: Roles, suffix: str) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), checks.MAX_FILE_BYTES))
     lines = bounded_lines(binary)
@@ -66,7 +58,7 @@ def read_delimited(binary: IO[bytes], roles: Roles, suffix: str) -> Table:
 def _header(
     lines: list[str], separator: str, roles: Roles
 ) -> tuple[tuple[int, int], str, list[str], int, int] | None:
-    """The likeliest header with this separator: its rank, the separator, its cells, last line and row number."""
+    """The likeliest header with this separator: rank, separator, cells, last line and row number."""
     source = _Lines(line[:20_000] for line in lines)
     rows, ends = [], []
     for row in islice(_rows(source, separator, 0, 0), HEADER_SEARCH_ROWS):

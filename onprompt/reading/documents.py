@@ -1,8 +1,99 @@
-"""The text of one document, whatever its format."""
+"""The text of one document, whatever its format. A format's library is imported when it is first needed."""
 
+import io
+from dataclasses import dataclass
+
+from onprompt.reading import checks
+from onprompt.reading.checks import FileProblem
 from onprompt.reading.encoding import decode
-from onprompt.reading.files import File
+from onprompt.reading.files import File, open_zip
+
+_TEXT = (".txt", ".text", "")
+_MARKDOWN = (".md", ".markdown")
+_WEB = (".html", ".htm", ".xhtml")
+_BINARY = {".pdf": "a PDF", ".rtf": "RTF", ".odt": "an odt document"} | dict.fromkeys(
+    (".docx", ".docm", ".dotx", ".doc"), "a Word document"
+)
+_PICTURES = (".jpg", ".jpeg", ".png", ".heic", ".gif", ".tif", ".tiff", ".bmp", ".webp")
+_FIXES = (
+    dict.fromkeys(_PICTURES, "Type the text in, or run text recognition (OCR) on the picture.")
+    | dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers", ".parquet"), "Save the table as xlsx or CSV.")
+    | dict.fromkeys((".rar", ".7z", ".tar", ".gz", ".tgz"), "Unpack it first.")
+    | {".gdoc": "It is only a link: download the document as docx."}
+)
 
 
-def document_text(file: File, kind: str = "") -> str | None:
-    return decode(file.read())
+@dataclass(frozen=True)
+class Document:
+    text: str
+    remark: str = ""
+
+
+def _unsupported(suffix: str) -> FileProblem:
+    fix = _FIXES.get(suffix, "Save the essay as docx, odt, rtf, pdf, html or txt.")
+    return FileProblem(checks.UNSUPPORTED, f"Files of type {suffix} cannot be read. {fix}")
+
+
+def read_document(file: File, kind: str = "") -> Document | None:
+    """What a reader sees in a file, or None for onprompt's own report. `kind` is a Canvas submission's."""
+    if kind == "link":
+        raise FileProblem(checks.LINK_ONLY, "The student handed in a link. Download the essay from it.")
+    if file.suffix not in (*_TEXT, *_MARKDOWN, *_WEB, *_BINARY):
+        raise _unsupported(file.suffix)
+    data = file.read()
+    try:
+        return _by_content(data, file.suffix) or _by_suffix(data, file.suffix, kind)
+    except (FileProblem, ImportError, MemoryError):
+        raise
+    except Exception as error:  # Parsers fail on damaged files in ways that they do not list.
+        raise checks.damaged(_BINARY.get(file.suffix, "text")) from error
+
+
+def _by_content(data: bytes, suffix: str) -> Document | None:
+    """Formats that announce themselves are believed over the extension, which people change by hand."""
+    if data.startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in data[:1024]):
+        from onprompt.reading.pdf import pdf_text
+
+        return Document(*pdf_text(data))
+    if data[:64].lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{\\rtf"):
+        from onprompt.reading.rtf import rtf_text
+
+        return Document(rtf_text(data))
+    if data.startswith(checks.ZIP_SIGNATURE):
+        return Document(_zipped_text(data, _BINARY.get(suffix, "a document")))
+    if data.startswith(checks.OLD_OFFICE_SIGNATURE):
+        raise checks.locked() if checks.is_encrypted_office(data) else _unsupported(".doc")
+    return None
+
+
+def _zipped_text(data: bytes, kind: str) -> str:
+    from onprompt.reading.docx import docx_text
+    from onprompt.reading.odt import odt_text
+
+    with open_zip(io.BytesIO(data), kind) as archive:
+        names = archive.namelist()
+        if any(name.startswith("word/") for name in names):
+            return docx_text(archive)
+        if "content.xml" in names or "encrypted-package" in names:
+            return odt_text(archive)
+    raise checks.damaged(kind)
+
+
+def _by_suffix(data: bytes, suffix: str, kind: str) -> Document | None:
+    if not data:
+        return Document("")
+    # Web sites offer HTML as a "Word download".
+    if suffix in _WEB or (suffix == ".doc" and b"<html" in data[:1024].lower()):
+        from onprompt.reading.webpage import webpage_text
+
+        text = webpage_text(data, skip_heading=kind == "text")
+        return None if text is None else Document(text)
+    if suffix in _BINARY:
+        raise checks.damaged(_BINARY[suffix])
+    if suffix in _MARKDOWN:
+        from onprompt.reading.markdown import markdown_text
+
+        # Rendering is slow, so a text that is over the limit is not given to it.
+        source = decode(data)
+        return Document(source if len(source) > checks.MAX_CHARACTERS else markdown_text(source))
+    return Document(decode(data))

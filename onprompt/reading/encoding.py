@@ -3,9 +3,10 @@
 import codecs
 import io
 import re
+from collections.abc import Iterator
 from typing import IO
 
-from onprompt.reading.checks import damaged
+from onprompt.reading.checks import MAX_FILE_BYTES, check_size, damaged
 
 SAMPLE_BYTES = 1 << 18
 
@@ -20,8 +21,9 @@ _MARKS = (
 # likely encoding is tried, and the one that leaves the fewest characters out of place in English wins.
 _LEGACY = ("cp1252", "mac_roman", "cp850", "gb18030", "cp932")
 _IN_PLACE = re.compile(
-    r"""(?<=[A-Za-z])[ß-öø-ÿœšž]++ | (?<!\w)[À-ÖØ-Þß-öø-ÿŒŠŽ](?=[a-z]) | (?<=[A-Z]{2})[À-ÖØ-Þ](?![a-z]) | \bà\b
-    | (?<![^\W\d])[‘“«„¿¡£€$§•©] | [”»°²³½¼¾®™](?![^\W\d]) | [’´–—…\u00a0\u00ad，。；：！？（）\u3000]""",
+    r"""(?<=[A-Za-z])[ß-öø-ÿœšž]++ | (?<!\w)[À-ÖØ-Þß-öø-ÿŒŠŽ](?=[a-z]) | (?<=[A-Z]{2})[À-ÖØ-Þ](?![a-z])
+    | \bà\b | (?<![^\W\d])[‘“«„¿¡£€§•©] | [”»°²³½¼¾®™](?![^\W\d])
+    | [’´–—…\u00a0\u00ad，。；：！？（）\u3000]""",
     re.VERBOSE,
 )
 _NON_ASCII = re.compile(r"[^\x00-\x7f]")
@@ -76,10 +78,13 @@ def decode(data: bytes) -> str:
     return text.lstrip("\ufeff").rstrip("\0\x1a")
 
 
-def text_stream(binary: IO[bytes]) -> IO[str]:
-    """A seekable binary file as text, with its line ends untouched."""
+def bounded_lines(binary: IO[bytes]) -> Iterator[str]:
+    """The lines of a seekable binary file, with their ends untouched."""
     sample = binary.read(SAMPLE_BYTES)
     encoding = detect(sample)
     _refuse_binary(sample[:16_000].decode(encoding, _errors(encoding)))
     binary.seek(0)
-    return io.TextIOWrapper(binary, encoding, _errors(encoding), newline="")
+    stream = io.TextIOWrapper(binary, encoding, _errors(encoding), newline="")
+    while line := stream.readline(MAX_FILE_BYTES + 1):
+        check_size(len(line), MAX_FILE_BYTES, "A line of the table is")
+        yield line

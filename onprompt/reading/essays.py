@@ -3,14 +3,14 @@
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, takewhile
 from pathlib import Path
 
 from indexes.errors import OnpromptError
 from onprompt.essay import Essay
-from onprompt.reading.checks import BAD_TABLE, FileProblem, essay_from_text
+from onprompt.reading.checks import BAD_TABLE, FileProblem, checked_text
 from onprompt.reading.columns import Columns
-from onprompt.reading.documents import document_text
+from onprompt.reading.documents import read_document
 from onprompt.reading.files import disk_file, readable_name, walk
 from onprompt.reading.platforms import submission
 from onprompt.reading.tables import is_table, table_essays
@@ -58,8 +58,8 @@ def read_essays(
             ", ".join(readable_name(path.resolve().name) for path in wanted[:5]) or "an empty list of paths"
         )
         raise OnpromptError(
-            f"No essays were found in {where}. Give documents, a folder or zip of them, or a table with an essay "
-            "in each row. Hidden files and onprompt's own results are not read."
+            f"No essays were found in {where}. Give documents, a folder or zip of them, or a table with "
+            "an essay in each row. Hidden files and onprompt's own results are not read."
         )
     return _with_repeats_noted(chain([first], essays))
 
@@ -91,7 +91,7 @@ def _prefixes(paths: Sequence[Path], request: _Request) -> list[str]:
         return [""] * len(paths)
     places = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100 (a link keeps its own name)
     holders = [(p if p.is_dir() or p.suffix.lower() == ".zip" else p.parent).parts for p in places]
-    shared = len(os.path.commonprefix(holders))
+    shared = len(list(takewhile(lambda level: len(set(level)) == 1, zip(*holders, strict=False))))
     return ["".join(f"{readable_name(part)}/" for part in parts[max(shared, 1) :]) for parts in holders]
 
 
@@ -107,8 +107,11 @@ def _path_essays(path: Path, prefix: str, request: _Request, alone: bool) -> Ite
                 for essay in table_essays(file, request.columns, request.prompt_ids, row_prefix):
                     in_folder = known and not (essay.prompt_id or essay.prompt)
                     yield replace(essay, prompt_id=known) if in_folder else essay
-            elif (text := document_text(file, source.kind)) is not None:
-                yield essay_from_text(name, text, prompt_id=known or nearest, student=source.student)
+            elif document := read_document(file, source.kind):
+                text, status, message = checked_text(document.text)
+                yield Essay(
+                    name, text, known or nearest, "", source.student, status, message or document.remark
+                )
         except FileProblem as problem:
             yield Essay(name, "", known or nearest, "", source.student, problem.status, str(problem))
 

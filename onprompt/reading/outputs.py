@@ -10,7 +10,7 @@ from onprompt.reading.tables import open_table
 
 
 def is_result_table(path: Path) -> bool:
-    """Whether a file is a score table or sentence table that onprompt wrote, or a table with nothing in it."""
+    """Whether a file is a score or sentence table that onprompt wrote, or a table with nothing in it."""
     try:
         with open_table(disk_file(path, path.name), essay_roles(Columns())) as table:
             return not table.header or is_own_output(table.header)

@@ -3,8 +3,10 @@
 import re
 from dataclasses import dataclass
 
+# With anonymous marking, the name is missing or is "anon".
 _CANVAS = re.compile(
-    r"(?P<student>[^\s\d_]+(?:_[^\s\d_]+)*?)(?:_late)?_\d+_(?:(?P<kind>text|link)\.html?|(?P<file>\d{3,})_.+)",
+    r"(?:(?P<student>[^\s_]+(?:_[^\s\d_]+)*?)_)??(?:late_)?(?:anon_)?[1-9]\d*_"
+    r"(?:(?P<kind>text|link)\.html?|[1-9]\d{2,}_.+)",
     re.IGNORECASE,
 )
 _MOODLE = re.compile(r"(?P<student>.+?)_\d+_assignsubmission_(?:file|onlinetext)(?:_.*)?")
@@ -27,5 +29,5 @@ def submission(name: str) -> Submission:
             return Submission(found["student"], tuple(parts[:place]))
         is_file = place == len(parts) - 1 or part.lower().endswith(".zip")
         if is_file and (found := _CANVAS.fullmatch(part)):
-            return Submission(found["student"], tuple(parts[:place]), (found["kind"] or "").lower())
+            return Submission(found["student"] or "", tuple(parts[:place]), (found["kind"] or "").lower())
     return Submission("", tuple(parts[:-1]))

@@ -9,10 +9,10 @@ from onprompt.essay import OK
 from onprompt.reading import checks
 from onprompt.reading.checks import FileProblem
 from onprompt.reading.columns import Columns, locate, prompt_roles
-from onprompt.reading.documents import document_text
+from onprompt.reading.documents import read_document
 from onprompt.reading.essays import require
 from onprompt.reading.files import File, disk_file, readable_name
-from onprompt.reading.tables import TABLE_SUFFIXES, fitted, open_table
+from onprompt.reading.tables import TABLE_SUFFIXES, cell_text, fitted, open_table
 
 _USUAL_COLUMNS = Columns()
 
@@ -35,7 +35,8 @@ def read_prompt_file(path: Path) -> str:
     with _named_file(path) as file:
         if file.suffix in TABLE_SUFFIXES:
             raise FileProblem(checks.UNSUPPORTED, "This is a table. Give a table of prompts to --prompts.")
-        text, status, message = checks.checked_text(document_text(file) or "")
+        document = read_document(file)
+        text, status, message = checks.checked_text(document.text if document else "")
         if status == checks.EMPTY:
             raise FileProblem(status, "The file holds no prompt. Type the prompt into it and save it.")
         if status != OK:
@@ -51,7 +52,7 @@ def read_prompts(path: Path, columns: Columns = _USUAL_COLUMNS) -> dict[str, str
         if file.suffix not in (*TABLE_SUFFIXES, ".txt", ""):
             fix = "Give a CSV, TSV, xlsx or JSON Lines table, or give one prompt to --prompt-file."
             raise FileProblem(checks.UNSUPPORTED, f"This is not a table. {fix}")
-        with open_table(file, roles) as table:
+        with open_table(file, roles, preferred=("prompts", "prompt", columns.sheet or "")) as table:
             places = locate(table.header, roles) if table.header else {"id": 0, "text": 0}
             for number, cells, remark in fitted(table, places["text"], may_join=True):
                 if not cells:
@@ -66,7 +67,7 @@ def read_prompts(path: Path, columns: Columns = _USUAL_COLUMNS) -> dict[str, str
 
 
 def _add(prompts: dict[str, str], number: int, prompt_id: str, cell: str) -> None:
-    text, status, message = checks.checked_text(cell.strip())
+    text, status, message = checks.checked_text(cell_text(cell.strip()))
     if status == checks.TOO_LONG:
         raise FileProblem(status, f"Row {number}: {message}")
     if not prompt_id and text:

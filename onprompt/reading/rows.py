@@ -8,7 +8,7 @@ from onprompt.reading.columns import Roles, key, known_keys
 
 HEADER_SEARCH_ROWS = 50
 
-# A row's number in its file, its cells, and what was wrong with it. A row that could not be read has no cells.
+# A row's number in its file, its cells, and what was wrong with it. An unreadable row has no cells.
 Row = tuple[int, list[str], str]
 
 _OWN_HEADERS = (

@@ -1,22 +1,74 @@
 """Open a table of any format, and read its rows as essays."""
 
+import io
+import re
+import zipfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from onprompt.essay import Essay
 from onprompt.reading import checks
-from onprompt.reading.columns import Columns, Roles, essay_roles, locate, named_column
+from onprompt.reading.checks import FileProblem
+from onprompt.reading.columns import Columns, Roles, essay_roles, key, known_keys, locate, named_column
 from onprompt.reading.delimited import read_delimited
+from onprompt.reading.encoding import decode
 from onprompt.reading.files import File
+from onprompt.reading.json_lines import read_json_lines
 from onprompt.reading.rows import Row, Table, is_blank, is_own_output
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".jsonl", ".ndjson")
+_WORKBOOKS = (".xlsx", ".xlsm")
+_JSON = (".jsonl", ".ndjson", ".json")
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab", *_WORKBOOKS, *_JSON)
+
+_starts_as_html = re.compile(r"<(?:p|div|h[1-6]|span|html)[ >]").match
+
+
+def is_table(file: File, columns: Columns) -> bool:
+    """Excel and many corpora save tables as .txt, which a tab-separated header line gives away."""
+    if file.suffix != ".txt":
+        return file.suffix in TABLE_SUFFIXES
+    with file.open() as stream:
+        start = stream.read(2_000)
+    if b"\t" not in start:
+        return False
+    header = decode(start).strip().splitlines()[:1]
+    keys = {key(cell) for line in header for cell in line.split("\t")}
+    roles = essay_roles(columns)
+    named = [name for name, role in roles.items() if keys & known_keys(role)]
+    return "text" in named and len(named) > 1
 
 
 @contextmanager
-def open_table(file: File, roles: Roles, sheet: str | None = None) -> Iterator[Table]:
+def open_table(
+    file: File, roles: Roles, sheet: str | None = None, preferred: Collection[str] = ()
+) -> Iterator[Table]:
+    """The table in a file. `sheet` is the sheet to read; `preferred` only chooses among those that fit."""
     with file.open() as stream:
-        yield read_delimited(stream, roles, file.suffix)
+        signature = stream.read(4)
+        stream.seek(0)
+        if signature == checks.OLD_OFFICE_SIGNATURE:
+            if checks.is_encrypted_office(stream.read(checks.MAX_FILE_BYTES)):
+                raise checks.locked()
+            raise FileProblem(checks.UNSUPPORTED, "This is an old Excel file. Save the table as xlsx or CSV.")
+        if signature == checks.ZIP_SIGNATURE or (signature and file.suffix in _WORKBOOKS):
+            from onprompt.reading.workbook import read_workbook
+
+            # A workbook is read by seeking, which is slow inside a zip.
+            seekable = io.BytesIO(file.read()) if isinstance(stream, zipfile.ZipExtFile) else stream
+            yield read_workbook(seekable, roles, sheet, preferred)
+        elif file.suffix in _JSON:
+            yield read_json_lines(stream)
+        else:
+            yield read_delimited(stream, roles, file.suffix)
+
+
+def cell_text(cell: str) -> str:
+    """Learning platforms export the answers typed into their editors as HTML."""
+    if not (_starts_as_html(cell) and cell.rstrip().endswith(">")):
+        return cell
+    from onprompt.reading.webpage import markup_text
+
+    return markup_text(cell)
 
 
 def fitted(table: Table, text: int, may_join: bool) -> Iterator[Row]:
@@ -56,7 +108,7 @@ def table_essays(file: File, columns: Columns, prompt_ids: Collection[str], pref
             if cells == table.header:  # Repeated where tables were joined end to end.
                 continue
             cells.append("")
-            text, status, message = checks.checked_text(cells[text_at])
+            text, status, message = checks.checked_text(cell_text(cells[text_at]))
             prompt_id, prompt = cells[prompt_id_at].strip(), cells[prompt_at].strip()
             if may_hold_ids and (prompt in prompt_ids or " " not in prompt):
                 prompt_id, prompt = prompt, ""
@@ -64,13 +116,9 @@ def table_essays(file: File, columns: Columns, prompt_ids: Collection[str], pref
                 cells[id_at].strip() or f"{prefix}row {number}",
                 text,
                 prompt_id,
-                prompt.replace("\r\n", "\n"),
+                cell_text(prompt).replace("\r\n", "\n"),
                 cells[student_at].strip(),
                 status,
                 message or remark,
                 {name: cells[place] for name, place in kept},
             )
-
-
-def is_table(file: File, columns: Columns) -> bool:
-    return file.suffix in TABLE_SUFFIXES

@@ -1,0 +1,59 @@
+"""OpenDocument text, as it reads with all tracked changes accepted."""
+
+import zipfile
+
+from onprompt.reading.checks import locked, pictures_only
+from onprompt.reading.files import read_member
+from onprompt.reading.office import Element, Flow, attribute, local_name, parse_part
+
+_CHARACTERS = {"s": " ", "tab": "\t", "line-break": "\n"}
+_UNSEEN = frozenset(
+    """tracked-changes annotation note-citation number forms ruby-text hidden-text script binary-data
+    table-of-content-source bibliography-source""".split()  # noqa: SIM905
+)
+
+
+def _text_of(element: Element, hidden_styles: set[str]) -> str:
+    flow = Flow()
+    for child in element:
+        _visit(child, flow, hidden_styles)
+    return flow.text()
+
+
+def _visit(element: Element, flow: Flow, hidden_styles: set[str]) -> None:
+    name = local_name(element)
+    is_picture_label = name in ("title", "desc") and "svg" in str(element.tag)
+    is_hidden = attribute(element, "style-name") in hidden_styles or attribute(element, "display") == "none"
+    if name in _UNSEEN or is_picture_label or is_hidden:
+        return
+    if name in _CHARACTERS:
+        flow.parts.append(_CHARACTERS[name])
+    elif name == "note-body":
+        flow.notes.append(_text_of(element, hidden_styles))
+    elif name in ("frame", "custom-shape"):
+        flow.boxes.append(_text_of(element, hidden_styles))
+    else:
+        # A line end in the XML is only a space.
+        flow.parts.append((element.text or "").replace("\n", " "))
+        for child in element:
+            _visit(child, flow, hidden_styles)
+            flow.parts.append((child.tail or "").replace("\n", " "))
+        if name in ("p", "h"):
+            flow.end_paragraph()
+
+
+def odt_text(archive: zipfile.ZipFile) -> str:
+    manifest = "META-INF/manifest.xml"
+    if manifest in archive.namelist() and b"encryption-data" in read_member(archive, manifest):
+        raise locked()
+    root = parse_part(archive, "content.xml")
+    hidden_styles = {
+        attribute(style, "name")
+        for style in root.iterfind("{*}automatic-styles/{*}style")
+        if any(attribute(setting, "display") == "none" for setting in style)
+    }
+    body = next(root.iter("{*}body"))
+    text = _text_of(body, hidden_styles).strip()
+    if not text and next(body.iter("{*}image"), None) is not None:
+        raise pictures_only()
+    return text

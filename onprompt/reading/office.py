@@ -1,0 +1,49 @@
+"""What docx and odt share: XML parts in a zip, and text that flows around notes and boxes."""
+
+import zipfile
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from lxml import etree
+
+from onprompt.reading.files import read_member
+
+Element = etree._Element
+
+
+@dataclass
+class Flow:
+    """Running text. Boxes and notes are anchored in mid-sentence, so they wait for a place of their own."""
+
+    parts: list[str] = field(default_factory=list)
+    boxes: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def end_paragraph(self) -> None:
+        self.parts += ["\n", *self.boxes]
+        self.boxes.clear()
+
+    def text(self) -> str:
+        return lines_of(["".join(self.parts), *self.boxes, *self.notes])
+
+
+def lines_of(texts: Iterable[str]) -> str:
+    """The lines that are not blank, each with its line end."""
+    lines = (line.strip() for text in texts for line in text.split("\n"))
+    return "".join(f"{line}\n" for line in lines if line)
+
+
+def parse_part(archive: zipfile.ZipFile, name: str) -> Element:
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
+    return etree.fromstring(read_member(archive, name), parser)
+
+
+def local_name(element: Element) -> str:
+    """The tag without its namespace, which differs between versions of a format."""
+    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def attribute(element: Element, name: str, default: str = "") -> str:
+    return next(
+        (str(value) for key, value in element.items() if str(key).rpartition("}")[2] == name), default
+    )

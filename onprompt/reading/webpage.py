@@ -1,0 +1,120 @@
+"""HTML, as a browser shows it."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, cast
+
+from lxml import etree
+
+from onprompt.reading.checks import pictures_only
+from onprompt.reading.encoding import decode, detect
+
+_BLOCKS = frozenset(
+    """address article aside blockquote body br caption center dd details div dl dt fieldset figcaption figure
+    footer form h1 h2 h3 h4 h5 h6 header hr legend li main ol p pre section summary table td textarea th tr ul
+    """.split()  # noqa: SIM905
+)
+_UNSEEN = frozenset(
+    "title script style template noscript nav select button svg iframe object xml del rt".split()  # noqa: SIM905
+)
+# Word writes the bullets of its lists as text, and marks them with mso-list.
+_UNSEEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|mso-list\s*:\s*ignore", re.IGNORECASE)
+_CHARSET = re.compile(
+    rb"""<(?:meta[^<>]{0,200}charset|\?xml[^<>]{0,50}encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE
+)
+_SPACES = re.compile(r"[ \t\r\n\f]+")
+
+
+class _Page:
+    """Receives the parser's events, and keeps the text that is shown."""
+
+    def __init__(self, skip_heading: bool) -> None:
+        self.parts: list[str] = []
+        self.generator = ""
+        self.has_picture = False
+        self._skip_heading = skip_heading
+        self._depth = 0
+        self._unseen_from = 0
+        self._preformatted = 0
+        self._raised = 0
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self._depth += 1
+        if tag == "meta" and attributes.get("name") == "generator":
+            self.generator = attributes.get("content", "")
+        self.has_picture |= tag == "img"
+        self._preformatted += tag in ("pre", "textarea")
+        self._raised += tag == "sup"
+        is_skipped = self._skip_heading and tag in ("h1", "h2", "h3") and not "".join(self.parts).strip()
+        self._skip_heading &= not is_skipped
+        is_unseen = (
+            tag in _UNSEEN or "hidden" in attributes or _UNSEEN_STYLE.search(attributes.get("style", ""))
+        )
+        if not self._unseen_from and (is_unseen or is_skipped):
+            self._unseen_from = self._depth
+        self._break_at(tag)
+
+    def end(self, tag: str) -> None:
+        self._break_at(tag)
+        self._preformatted -= tag in ("pre", "textarea")
+        self._raised -= tag == "sup"
+        if self._unseen_from == self._depth:
+            self._unseen_from = 0
+        self._depth -= 1
+
+    def data(self, text: str) -> None:
+        # A note's number would be glued to the word before it.
+        is_note_mark = self._raised and text.strip("[]").isdigit()
+        if not (self._unseen_from or is_note_mark):
+            self.parts.append(text if self._preformatted else _SPACES.sub(" ", text))
+
+    def close(self) -> None:
+        """The parser calls this last."""
+
+    def _break_at(self, tag: str) -> None:
+        if tag in _BLOCKS and not self._unseen_from:
+            self.parts.append("\n")
+
+    @property
+    def text(self) -> str:
+        lines = (" ".join(line.split()) for line in "".join(self.parts).split("\n"))
+        return "\n".join(filter(None, lines))
+
+
+def _parse(markup: str, skip_heading: bool = False) -> _Page:
+    page = _Page(skip_heading)
+    # The stubs ask for methods that lxml leaves optional.
+    parser = etree.HTMLParser(target=cast("Any", page), encoding="utf-8", huge_tree=True, no_network=True)
+    parser.feed(markup.encode("utf-8", "replace") or b" ")
+    parser.close()
+    return page
+
+
+def _decode_page(data: bytes) -> str:
+    """Pages saved again often declare an encoding that they no longer have, so Unicode is believed first."""
+    declared = _CHARSET.search(data[:4096])
+    if (
+        declared
+        and not detect(data).startswith("utf")
+        and not re.match(rb"(?i)utf|iso-8859-1$|latin-?1$", declared[1])
+    ):
+        with suppress(LookupError, UnicodeError):
+            return data.decode(declared[1].decode())
+    return decode(data)
+
+
+def markup_text(markup: str) -> str:
+    """The text of some HTML, with each block on a line of its own."""
+    return _parse(markup).text
+
+
+def webpage_text(data: bytes, skip_heading: bool = False) -> str | None:
+    """The text of a saved page, or None for one of onprompt's own reports."""
+    page = _parse(_decode_page(data), skip_heading)
+    if page.generator.partition(" ")[0] == "onprompt":
+        return None
+    text = page.text
+    if page.has_picture and not text:
+        raise pictures_only()
+    return text
