@@ -1,11 +1,9 @@
 """The five sentence measures of Rei and Cummins (2016), behind one interface."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +11,12 @@ from scipy import sparse
 
 from indexes.analyser import analyse
 from indexes.errors import OnpromptError
-
-if TYPE_CHECKING:
-    from indexes.index import Index
-    from indexes.terms import TermStatistics
+from indexes.index import Index
+from indexes.sentence_models.embeddings import SummedEmbeddings
+from indexes.sentence_models.storage import load_skip_thoughts, load_word_model
+from indexes.sentence_models.thoughts import SkipThoughts
+from indexes.sentence_models.weights import row_lengths
+from indexes.terms import TermStatistics
 
 MEASURES = ("tfidf", "word2vec", "idf-embeddings", "weighted-embeddings", "skip-thoughts")
 
@@ -55,11 +55,26 @@ class TfIdf:
         return np.minimum(products / np.where(lengths > 0, lengths, 1), 1)
 
 
+@dataclass(frozen=True)
+class Embedded:
+    """The cosine of the vectors that an encoder gives two texts."""
+
+    encoder: SummedEmbeddings | SkipThoughts
+
+    def similarities(self, sentences: Sequence[str], prompts: Sequence[str]) -> NDArray[np.float64]:
+        left, right = self.encoder.encode(sentences), self.encoder.encode(prompts)
+        cosines: NDArray[np.float64] = left @ right.T / row_lengths(left) / row_lengths(right).T
+        return np.clip(cosines, -1, 1)
+
+
 def load_measure(name: str, index: Index) -> Measure:
     """One of `MEASURES`, from what is stored with the index."""
+    if name not in MEASURES:
+        raise OnpromptError(f"There is no sentence measure {name!r}. Choose from {', '.join(MEASURES)}.")
     if name == "tfidf":
         return TfIdf(index.terms)
-    if name in MEASURES:
-        command = "skip-thoughts" if name == "skip-thoughts" else "weights"
-        raise OnpromptError(f"The {name} measure is not trained. Run `onprompt train {command}`.")
-    raise OnpromptError(f"There is no sentence measure {name!r}. Choose from {', '.join(MEASURES)}.")
+    if name == "skip-thoughts":
+        return Embedded(load_skip_thoughts(index))
+    model = load_word_model(index)
+    weights = {"word2vec": np.ones_like(model.idf), "idf-embeddings": model.idf}.get(name, model.weights)
+    return Embedded(model.weighted_by(weights))
