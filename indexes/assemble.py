@@ -16,16 +16,12 @@ from indexes.background import background_mass
 from indexes.chunks import PROBLEMS_KEPT, read_chunk
 from indexes.errors import OnpromptError
 from indexes.index import LUCENE, checksum
-from indexes.manifest import FORMAT_VERSION, Manifest
+from indexes.manifest import FORMAT_VERSION, Manifest, describe_left_out
 from indexes.segments import check_counts, joining
 from indexes.vocabulary import merge_vocabularies
 
 # The other files follow from these.
 _CONTENT = ("terms", "terms.ends", "tokens", "offsets", "titles", "titles.ends", "urls", "urls.ends")
-
-
-def describe_left_out(left_out: dict[str, int]) -> str:
-    return ", ".join(f"{number:,} {reason}" for reason, number in left_out.items())
 
 
 def _join_documents(chunks: Sequence[Path], id_files: Sequence[Path], folder: Path) -> Counter[int]:

@@ -6,7 +6,6 @@ and cannot mistake those of other or changed sources for its own.
 
 import errno
 import hashlib
-import os
 import shutil
 import sys
 import uuid
@@ -21,12 +20,14 @@ from tqdm import tqdm
 from indexes.analyser import ANALYSER_VERSION
 from indexes.assemble import assemble
 from indexes.chunks import COLLECTION, read_chunk
+from indexes.disk import check_room, size_of
 from indexes.errors import OnpromptError
-from indexes.folder import check_ours, check_room, claim, put_in_place, size_of
+from indexes.folder import check_ours, claim, put_in_place
 from indexes.index import LUCENE, Index, open_index
 from indexes.manifest import FORMAT_VERSION
 from indexes.segments import check_counts, write_segment
 from indexes.sources import READER_VERSION, Reading, Record, find_files, source_name
+from indexes.sources.streams import usable_cores
 from indexes.workers import Workers, analyse_packed, pack
 
 # Below this, starting a worker takes longer than the work.
@@ -48,10 +49,6 @@ class BuildOptions:
     def __post_init__(self) -> None:
         if self.workers is not None and self.workers < 1:
             raise OnpromptError(f"--workers is {self.workers}. Give 1 or more.")
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _packs(records: Iterable[Record], chunk_bytes: int) -> Iterator[bytes]:
@@ -171,7 +168,7 @@ def build_index(sources: Sequence[str | Path], location: Path, options: BuildOpt
     """
     options, location = options or BuildOptions(), Path(location)
     check_ours(location)
-    reading = Reading(find_files(sources, options.progress), options.allow_partial)
+    reading = Reading(find_files(sources, options.progress), options.allow_partial, options.workers)
     try:
         with claim(location) as work:
             try:

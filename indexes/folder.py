@@ -9,9 +9,8 @@ from filelock import FileLock, Timeout
 
 from indexes.errors import OnpromptError
 from indexes.index import STORE
-from indexes.manifest import GENERATION, UNFINISHED, Manifest, write_manifest
+from indexes.manifest import GENERATION, MARKER, UNFINISHED, Manifest, write_manifest
 
-MARKER = "onprompt-index.txt"
 _NOTICE = "This folder is an onprompt index. `onprompt info --index` with its path describes it.\n"
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"}
 
@@ -48,22 +47,6 @@ def claim(location: Path) -> Iterator[Path]:
         yield location.absolute() / UNFINISHED
     finally:
         lock.release()
-
-
-def size_of(path: Path) -> int:
-    """The bytes in a file, or in all the files under a folder."""
-    return sum(file.stat().st_size for file in (path, *path.rglob("*")) if file.is_file())
-
-
-def check_room(location: Path, needed: int) -> None:
-    """Refuse to start what the disk cannot hold."""
-    existing = next(path for path in (location, *location.absolute().parents) if path.exists())
-    free = shutil.disk_usage(existing).free
-    if free < needed:
-        raise OnpromptError(
-            f"This needs about {needed / 1e9:.2f} GB at {location}, and {free / 1e9:.2f} GB is free. "
-            "Free some space, or choose a folder on another disk."
-        )
 
 
 def put_in_place(location: Path, data: Path, manifest: Manifest) -> None:

@@ -3,14 +3,16 @@
 import hashlib
 import os
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from indexes.arrays import DTYPES, Strings, mapped, mapped_strings
-from indexes.manifest import Manifest, damaged, read_manifest
+from indexes.disk import size_of
+from indexes.manifest import UNFINISHED, Manifest, damaged, read_manifest
 from indexes.postings import read_postings
 from indexes.terms import TermStatistics
 
@@ -95,6 +97,20 @@ def open_index(location: Path | str | None = None) -> Index:
         if read_manifest(location) != manifest:  # A build has just finished.
             return open_index(location)
         raise damaged(location, f"{Path(error.filename).name} is missing") from error
+
+
+def describe(index: Index) -> dict[str, Any]:
+    """The manifest's facts, the index's size, and what is in its store."""
+    facts = asdict(index.manifest)
+    del facts["generation"], facts["sizes"], facts["checksums"]
+    stored = sorted((index.data.parent / STORE / index.manifest.id).glob("[!.]*"))
+    return {
+        "location": str(index.location),
+        **facts,
+        "bytes": sum(index.manifest.sizes.values()),
+        "store": [{"name": path.name, "bytes": size_of(path)} for path in stored if path.suffix != ".lock"],
+        "unfinished_build": (index.data.parent / UNFINISHED).exists(),
+    }
 
 
 def checksum(path: Path) -> str:

@@ -12,6 +12,7 @@ from indexes.errors import OnpromptError
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
+MARKER = "onprompt-index.txt"
 UNFINISHED = "unfinished"
 GENERATION = re.compile(r"data-[0-9a-f]{12}")
 REBUILD = "Rebuild it with `onprompt index`."
@@ -39,6 +40,10 @@ class Manifest:
 
     def __hash__(self) -> int:
         return hash(self.generation)
+
+
+def describe_left_out(left_out: dict[str, int]) -> str:
+    return ", ".join(f"{number:,} {reason}" for reason, number in left_out.items())
 
 
 def damaged(location: Path, reason: str) -> OnpromptError:

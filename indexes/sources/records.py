@@ -4,6 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
+_REDIRECT = re.compile(r"\s*#redirect\b", re.IGNORECASE)
+_LIST_OF_MEANINGS = re.compile(r"\s*[^\n.]{1,150} may refer to:")
+
 
 class Record(NamedTuple):
     """One entry of a source, cut out but not yet parsed: parsing is slow, and is spread over the cores."""
@@ -41,8 +44,19 @@ EMPTY = LeftOut("empty")
 
 
 class DamagedSourceError(Exception):
-    """A file cannot be read beyond this point."""
+    """A file cannot be read beyond this point. The message completes "cannot be read because"."""
 
 
 def malformed(record: Record, fault: str) -> LeftOut:
     return LeftOut("malformed", f"{record.place}: {fault}")
+
+
+def plain_article(id: str, title: str, url: str, text: str) -> Article | LeftOut:
+    """An article, unless its title or opening shows it to be something else."""
+    if not text or text.isspace():
+        return EMPTY
+    if _REDIRECT.match(text):
+        return REDIRECT
+    if title.endswith("(disambiguation)") or _LIST_OF_MEANINGS.match(text):
+        return DISAMBIGUATION
+    return Article(id, title, url, text)
