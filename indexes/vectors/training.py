@@ -26,9 +26,9 @@ PAPER_MIN_COUNT = 200
 _PAPER_TOKENS = 1_500_000_000
 
 WORD2VEC = {
-    "cbow": Word2VecSettings(window=5, epochs=5, sample=1e-5, learning_rate=0.05, add_contexts=True),
+    "cbow": Word2VecSettings(window=5, epochs=5, sample=1e-5, learning_rate=0.075, add_contexts=True),
     "skip": Word2VecSettings(
-        skip_gram=True, window=10, epochs=2, sample=1e-5, learning_rate=0.05, add_contexts=True
+        skip_gram=True, window=10, epochs=3, sample=1e-5, learning_rate=0.05, add_contexts=True
     ),
 }
 _INAPPLICABLE = {"ds": ("dimensions", "epochs"), "ri": ("epochs",)}
