@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from indexes.atomic import replace_file
 from indexes.errors import OnpromptError
@@ -83,14 +83,19 @@ def _write_workbook(path: Path, header: Sequence[str], rows: Rows) -> None:
                 if not isinstance(cell, str):
                     sheet.write(number, column, cell)
                 elif cell:
-                    sheet.write_string(number, column, _workbook_text(cell))
+                    _write_text(sheet, number, column, cell)
 
 
-def _workbook_text(text: str) -> str:
+def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
     if len(text) > XLSX_CELL_CHARACTERS:
         note = " [cut at Excel's limit for a cell]"
         text = text[: XLSX_CELL_CHARACTERS - len(note)] + note
-    return _SURROGATE.sub("?", text)
+    text = _SURROGATE.sub("?", text)
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would take this for its own rich-text XML, and write it unescaped.
+        sheet.write_rich_string(row, column, "<", "r", text[2:])
+    else:
+        sheet.write_string(row, column, text)
 
 
 _WRITERS: dict[str, Callable[[Path, Sequence[str], Rows], None]] = {

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from onprompt.reading.checks import BAD_TABLE, FileProblem
 
@@ -60,9 +60,20 @@ def essay_roles(columns: Columns) -> Roles:
         "prompt_id": Role(
             "--prompt-id-column", "the prompts' ids", _PROMPT_IDS + _PROMPT_NAMES, columns.prompt_id
         ),
-        "prompt": Role("--prompt-column", "the prompts", _PROMPTS, columns.prompt),
+        "prompt": Role("--prompt-column", "the prompts", (*_PROMPTS, "topic"), columns.prompt),
         "student": Role("--student-column", "the students", _STUDENTS, columns.student),
     }
+
+
+def for_essay_table(columns: Columns, header: Sequence[str]) -> Columns:
+    """The options, less those that by an essay table's header must name the prompt table's columns."""
+    keys = set(map(key, header))
+    if columns.prompt and key(columns.prompt) not in keys:
+        columns = replace(columns, prompt=None)
+    has_usual_ids = keys & known_keys(essay_roles(Columns())["prompt_id"])
+    if columns.prompt_id and key(columns.prompt_id) not in keys and has_usual_ids:
+        columns = replace(columns, prompt_id=None)
+    return columns
 
 
 def prompt_roles(columns: Columns) -> Roles:

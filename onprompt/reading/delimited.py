@@ -10,10 +10,11 @@ from typing import IO
 from onprompt.reading import checks
 from onprompt.reading.columns import Roles
 from onprompt.reading.encoding import bounded_lines
-from onprompt.reading.rows import HEADER_SEARCH_ROWS, Row, Table, find_header, is_blank
+from onprompt.reading.rows import HEADER_SEARCH_ROWS, Rank, Row, Table, find_header, is_blank
 
 _SEPARATORS = ",\t;|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+_MARKDOWN_FENCE = ["```"]
 _STRAY_QUOTES = "The row has stray quotes: check that its text was read whole."
 
 
@@ -55,9 +56,7 @@ def read_delimited(binary: IO[bytes], roles: Roles, suffix: str) -> Table:
     return Table(cells, _rows(_Lines(chain(first[end:], lines)), separator, len(cells), number), separator)
 
 
-def _header(
-    lines: list[str], separator: str, roles: Roles
-) -> tuple[tuple[int, int], str, list[str], int, int] | None:
+def _header(lines: list[str], separator: str, roles: Roles) -> tuple[Rank, str, list[str], int, int] | None:
     """The likeliest header with this separator: rank, separator, cells, last line and row number."""
     source = _Lines(line[:20_000] for line in lines)
     rows, ends = [], []
@@ -86,7 +85,7 @@ def _rows(lines: _Lines, separator: str, width: int, number: int) -> Iterator[Ro
                 raise csv.Error("two stray quotes enclose several rows")
         except csv.Error:
             cells, remark = _repaired(lines, separator, width)
-        if not is_blank(cells):
+        if not is_blank(cells) and cells != _MARKDOWN_FENCE:
             yield number, cells, remark
 
 

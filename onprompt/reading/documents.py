@@ -3,9 +3,10 @@
 import io
 from dataclasses import dataclass
 
+from onprompt.essay import OK
 from onprompt.reading import checks
 from onprompt.reading.checks import FileProblem
-from onprompt.reading.encoding import decode
+from onprompt.reading.encoding import file_text
 from onprompt.reading.files import File, open_zip
 
 _TEXT = (".txt", ".text", "")
@@ -36,6 +37,8 @@ def _unsupported(suffix: str) -> FileProblem:
 
 def read_document(file: File, kind: str = "") -> Document | None:
     """What a reader sees in a file, or None for onprompt's own report. `kind` is a Canvas submission's."""
+    if file.problem:
+        raise file.problem
     if kind == "link":
         raise FileProblem(checks.LINK_ONLY, "The student handed in a link. Download the essay from it.")
     if file.suffix not in (*_TEXT, *_MARKDOWN, *_WEB, *_BINARY):
@@ -72,6 +75,8 @@ def _zipped_text(data: bytes, kind: str) -> str:
 
     with open_zip(io.BytesIO(data), kind) as archive:
         names = archive.namelist()
+        size = sum(info.file_size for info in archive.infolist() if info.filename.endswith(".xml"))
+        checks.check_size(size, checks.MAX_DOCUMENT_EXPANSION, "The document expands to")
         if any(name.startswith("word/") for name in names):
             return docx_text(archive)
         if "content.xml" in names or "encrypted-package" in names:
@@ -94,6 +99,6 @@ def _by_suffix(data: bytes, suffix: str, kind: str) -> Document | None:
         from onprompt.reading.markdown import markdown_text
 
         # Rendering is slow, so a text that is over the limit is not given to it.
-        source = decode(data)
-        return Document(source if len(source) > checks.MAX_CHARACTERS else markdown_text(source))
-    return Document(decode(data))
+        source = file_text(data)
+        return Document(markdown_text(source) if checks.checked_text(source)[1] == OK else source)
+    return Document(file_text(data))

@@ -19,11 +19,11 @@ _MARKS = (
 )
 # General detectors guess wildly from the handful of non-ASCII bytes in an English essay. Instead, each
 # likely encoding is tried, and the one that leaves the fewest characters out of place in English wins.
-_LEGACY = ("cp1252", "mac_roman", "cp850", "gb18030", "cp932")
+_LEGACY = ("cp1252", "mac_roman", "gb18030", "cp932", "cp850")
 _IN_PLACE = re.compile(
     r"""(?<=[A-Za-z])[ß-öø-ÿœšž]++ | (?<!\w)[À-ÖØ-Þß-öø-ÿŒŠŽ](?=[a-z]) | (?<=[A-Z]{2})[À-ÖØ-Þ](?![a-z])
-    | \bà\b | (?<![^\W\d])[‘“«„¿¡£€§•©] | [”»°²³½¼¾®™](?![^\W\d])
-    | [’´–—…\u00a0\u00ad，。；：！？（）\u3000]""",
+    | \bà\b | (?<![^\W\d])[«„¿¡£€§•©] | [»°²³½¼¾®™](?![^\W\d])
+    | [‘’“”´–—…\u00a0\u00ad，。；：！？（）\u3000]""",
     re.VERBOSE,
 )
 _NON_ASCII = re.compile(r"[^\x00-\x7f]")
@@ -71,9 +71,14 @@ def _refuse_binary(start: str) -> None:
 
 
 def decode(data: bytes) -> str:
-    """The text of a whole file."""
+    """Any bytes as text."""
     encoding = detect(data[:SAMPLE_BYTES])
-    text = data.decode(encoding, _errors(encoding))
+    return data.decode(encoding, _errors(encoding))
+
+
+def file_text(data: bytes) -> str:
+    """The text of a whole file, unless it is binary."""
+    text = decode(data)
     _refuse_binary(text.rstrip("\0") or text)
     return text.lstrip("\ufeff").rstrip("\0\x1a")
 
@@ -84,7 +89,7 @@ def bounded_lines(binary: IO[bytes]) -> Iterator[str]:
     encoding = detect(sample)
     _refuse_binary(sample[:16_000].decode(encoding, _errors(encoding)))
     binary.seek(0)
-    stream = io.TextIOWrapper(binary, encoding, _errors(encoding), newline="")
-    while line := stream.readline(MAX_FILE_BYTES + 1):
-        check_size(len(line), MAX_FILE_BYTES, "A line of the table is")
-        yield line
+    with io.TextIOWrapper(binary, encoding, _errors(encoding), newline="") as stream:
+        while line := stream.readline(MAX_FILE_BYTES + 1):
+            check_size(len(line), MAX_FILE_BYTES, "A line of the table is")
+            yield line

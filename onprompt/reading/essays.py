@@ -78,7 +78,7 @@ def _check_table(path: Path, request: _Request) -> None:
     file = disk_file(path, readable_name(path.name))
     try:
         if path.is_file() and is_table(file, request.columns):
-            next(table_essays(file, request.columns, (), ""), None)
+            next(table_essays(file, request.columns, request.prompt_ids, ""), None)
     except FileProblem as problem:
         if problem.status == BAD_TABLE:
             raise OnpromptError(f"{file.name}: {problem}") from problem

@@ -30,11 +30,15 @@ _DIGITS = re.compile(r"([0-9]+)")
 
 @dataclass(frozen=True)
 class File:
-    """A file on disk or in a zip. `name` is its path below what the user named, with forward slashes."""
+    """A file on disk or in a zip. `name` is its path below what the user named, with forward slashes.
+
+    A file, folder or zip that could not even be listed is a File with a `problem`.
+    """
 
     name: str
     size: int
     opener: Callable[[], IO[bytes]]
+    problem: FileProblem | None = None
 
     @property
     def suffix(self) -> str:
@@ -44,6 +48,8 @@ class File:
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         """The file's bytes. A failure to open or read them is raised as a FileProblem."""
+        if self.problem:
+            raise self.problem
         try:
             with self.opener() as stream:
                 yield stream
@@ -75,10 +81,7 @@ def _unreadable(error: OSError) -> FileProblem:
 
 
 def _failed(name: str, problem: FileProblem) -> File:
-    def fail() -> IO[bytes]:
-        raise problem
-
-    return File(name, 0, fail)
+    return File(name, 0, io.BytesIO, problem)
 
 
 def readable_name(name: str) -> str:
@@ -212,6 +215,6 @@ def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
 def read_member(archive: zipfile.ZipFile, name: str) -> bytes:
     """One part of a docx or odt file."""
     info = archive.getinfo(name)
-    checks.check_size(info.file_size, checks.MAX_DOCUMENT_EXPANSION, "The document's text expands to")
+    checks.check_size(info.file_size, checks.MAX_DOCUMENT_EXPANSION, "The document expands to")
     with _open_member(archive, info) as stream:
         return stream.read(info.file_size)

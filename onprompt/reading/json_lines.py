@@ -23,7 +23,7 @@ def _parsed(text: str) -> object:
 
 
 def _records(lines: Iterator[str]) -> Iterator[tuple[int, object]]:
-    numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+    numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip() and line[:3] != "```")
     for number, line in numbered:
         if number == 1 and line.lstrip().startswith("["):
             yield from _listed(chain([line], lines))

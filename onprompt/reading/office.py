@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from lxml import etree
 
+from onprompt.reading.checks import MAX_TAGS, TOO_LARGE, FileProblem
 from onprompt.reading.files import read_member
 
 Element = etree._Element
@@ -35,7 +36,11 @@ def lines_of(texts: Iterable[str]) -> str:
 
 def parse_part(archive: zipfile.ZipFile, name: str) -> Element:
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
-    return etree.fromstring(read_member(archive, name), parser)
+    markup = read_member(archive, name)
+    # A tag takes far more memory as part of a tree than as text.
+    if markup.count(b"<") > MAX_TAGS:
+        raise FileProblem(TOO_LARGE, f"The document has over {MAX_TAGS:,} XML tags. Save it as plain text.")
+    return etree.fromstring(markup, parser)
 
 
 def local_name(element: Element) -> str:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from statistics import median
 
 _MARGIN = 0.12
+_HEADER_MARGIN = 0.08
 _OUTER_MARGIN = 0.05
 _PAGE_NUMBER = re.compile(
     r"[-–—(\[ ]*(?:page |p\. ?)?\d{1,3}(?: ?(?:/|of|\|) ?(?:\d{1,4}|p ?a ?g ?e))?[-–—)\] ]*",
@@ -18,11 +19,15 @@ _DIGITS = re.compile(r"\d+")
 
 @dataclass(frozen=True)
 class Line:
-    """A line. Its `level` above the foot of the page and its font's `size` are shares of the page."""
+    """A line. Its `level` above the foot of the page and its font's `size` are shares of the page.
+
+    A tagged PDF, such as Word saves, marks whatever is not content as an artifact.
+    """
 
     text: str
     level: float
     size: float
+    is_artifact: bool = False
 
     @property
     def edge(self) -> float:
@@ -34,7 +39,7 @@ def _pattern(line: Line) -> tuple[str, bool]:
 
 
 def _set_apart(page: Sequence[Line], pitch: float) -> set[Line]:
-    """The lines in the margins that a gap parts from the body, unlike the first and last lines of the text."""
+    """The lines in the margins that a gap parts from the body, unlike the text's first and last lines."""
     apart: set[Line] = set()
     for downward in (True, False):
         lines = sorted(page, key=lambda line: line.level, reverse=downward)
@@ -65,11 +70,10 @@ def body_lines(pages: Sequence[Sequence[Line]]) -> list[str]:
         name_and_number = re.compile(rf"\S+(?: \S+)? (?:[Pp]age )?{number}")
         for line in page:
             is_furniture = line.edge <= _MARGIN and (
-                _PAGE_NUMBER.fullmatch(line.text)
+                line.is_artifact
+                or _PAGE_NUMBER.fullmatch(line.text)
                 or (repeats[_pattern(line)] >= enough and (line in apart or line.text not in in_body))
-                or (
-                    line in apart and line.edge < 1.6 * _OUTER_MARGIN and name_and_number.fullmatch(line.text)
-                )
+                or (line in apart and line.edge < _HEADER_MARGIN and name_and_number.fullmatch(line.text))
                 or (line in apart and line.edge < _OUTER_MARGIN and line.size < 0.85 * size)
             )
             if not is_furniture:

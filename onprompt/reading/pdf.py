@@ -98,7 +98,18 @@ def _lines(page: pdfium.PdfPage, text: pdfium.PdfTextPage) -> Iterator[Line]:
         raw.FPDFText_GetCharOrigin(text, found.start(), x, y)
         line = found[0].replace(_LINE_HYPHEN, "-")
         words = line.encode("utf-16", "surrogatepass").decode("utf-16", "replace").split()
-        yield Line(" ".join(words), (y.value - foot) / height, _size(text, found.start()) / height)
+        level, size = (y.value - foot) / height, _size(text, found.start()) / height
+        yield Line(" ".join(words), level, size, _is_artifact(text, found.start()))
+
+
+def _is_artifact(text: pdfium.PdfTextPage, index: int) -> bool:
+    item = raw.FPDFText_GetTextObject(text, index)
+    for place in range(raw.FPDFPageObj_CountMarks(item)):
+        name, length = (ctypes.c_ushort * 16)(), ctypes.c_ulong()
+        raw.FPDFPageObjMark_GetName(raw.FPDFPageObj_GetMark(item, place), name, ctypes.sizeof(name), length)
+        if bytes(name).decode("utf-16-le", "replace").rstrip("\0") == "Artifact":
+            return True
+    return False
 
 
 def _size(text: pdfium.PdfTextPage, index: int) -> float:

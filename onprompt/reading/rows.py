@@ -10,6 +10,8 @@ HEADER_SEARCH_ROWS = 50
 
 # A row's number in its file, its cells, and what was wrong with it. An unreadable row has no cells.
 Row = tuple[int, list[str], str]
+# How much a row looks like a header. The greater wins, among separators or among sheets.
+Rank = tuple[int, ...]
 
 _OWN_HEADERS = (
     {"essay_id", "prompt_id", "status", "relevance", "off_topic"},
@@ -35,30 +37,27 @@ def is_blank(cells: Iterable[str]) -> bool:
     return not any(map(str.strip, cells))
 
 
-def find_header(rows: Sequence[list[str]], roles: Roles) -> tuple[int, tuple[int, int]]:
-    """The place of the likeliest header among a table's first rows, and a rank to compare it with others by.
+def find_header(rows: Sequence[list[str]], roles: Roles) -> tuple[int, Rank]:
+    """The place of the likeliest header among a table's first rows, and its rank."""
+    known = [(known_keys(role), role.required) for role in roles.values()]
 
-    The rank is the number of roles that the row names, then its number of cells.
-    """
-    known = [known_keys(role) for role in roles.values()]
-    filled = [sum(1 for cell in cells if cell.strip()) for cells in rows]
-    named = []
-    for cells in rows:
+    def rank(place: int) -> Rank:
+        cells = rows[place]
         keys = {key(cell) for cell in cells if len(cell) < 500}
-        named.append(sum(1 for names in known if names & keys))
-    # A lone cell above wider rows is a title, even if it says "Essays".
-    wider = sum(count > 1 for count in filled) > len(rows) / 2
-    titles = [wider and count == 1 and len(cells) > 1 for count, cells in zip(filled, rows, strict=True)]
-    place = max(
-        range(len(rows)), key=lambda at: (named[at], not titles[at], not named[at] and filled[at] > 1)
-    )
-    return place, (named[place], filled[place])
+        named = [required for names, required in known if names & keys]
+        # A lone cell is more likely a title, even if it says "Essays".
+        has_columns = sum(1 for cell in cells if cell.strip()) > 1
+        return len(named), has_columns, sum(named)
+
+    place = max(range(len(rows)), key=rank)
+    aligned = sum(len(cells) == len(rows[place]) for cells in rows[place:])
+    return place, (*rank(place), aligned)
 
 
-def table_of(rows: Iterator[Row], roles: Roles) -> tuple[Table, tuple[int, int]]:
+def table_of(rows: Iterator[Row], roles: Roles) -> tuple[Table, Rank]:
     """The table in some rows, none of them blank, and its header's rank."""
     first = list(islice(rows, HEADER_SEARCH_ROWS))
     if not first:
-        return Table([], rows), (-1, 0)
+        return Table([], rows), ()
     place, rank = find_header([cells for _, cells, _ in first], roles)
     return Table(first[place][1], chain(first[place + 1 :], rows)), rank

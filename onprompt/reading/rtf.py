@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from striprtf.striprtf import rtf_to_text
 
-from onprompt.reading.checks import damaged, pictures_only
+from onprompt.reading.checks import MAX_CHARACTERS, damaged, pictures_only, too_many_characters
 from onprompt.reading.encoding import decode
 from onprompt.reading.office import lines_of
 
@@ -62,7 +62,7 @@ def _after(group: _Group, word: str, number: str) -> _Group:
 def _visible_source(source: str) -> str:
     body: list[str] = []
     asides: list[list[str]] = []
-    stack, group = [], _Group(body)
+    stack, group, length = [], _Group(body), 0
     for token, word, number in _tokens(source):
         if token == "{":
             stack.append(group)
@@ -81,6 +81,9 @@ def _visible_source(source: str) -> str:
             group = _after(group, word, number)
             if group.sink is not None and (word in ("uc", "f") or not (group.hidden or group.deleted)):
                 group.sink.append(_respelled(token, word, number))
+                length += 0 if word else len(token)
+                if length > MAX_CHARACTERS:
+                    raise too_many_characters()
     raise damaged("a whole RTF document")
 
 

@@ -9,7 +9,16 @@ from contextlib import contextmanager
 from onprompt.essay import Essay
 from onprompt.reading import checks
 from onprompt.reading.checks import FileProblem
-from onprompt.reading.columns import Columns, Roles, essay_roles, key, known_keys, locate, named_column
+from onprompt.reading.columns import (
+    Columns,
+    Roles,
+    essay_roles,
+    for_essay_table,
+    key,
+    known_keys,
+    locate,
+    named_column,
+)
 from onprompt.reading.delimited import read_delimited
 from onprompt.reading.encoding import decode
 from onprompt.reading.files import File
@@ -20,7 +29,8 @@ _WORKBOOKS = (".xlsx", ".xlsm")
 _JSON = (".jsonl", ".ndjson", ".json")
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", *_WORKBOOKS, *_JSON)
 
-_starts_as_html = re.compile(r"<(?:p|div|h[1-6]|span|html)[ >]").match
+_starts_as_html = re.compile(r"\s*<(?:p|div|h[1-6]|span|html|b|i|u|strong|em|ul|ol)[ >]").match
+_LINE_BREAK_TAG = re.compile(r"<br ?/?>", re.IGNORECASE)
 
 
 def is_table(file: File, columns: Columns) -> bool:
@@ -64,8 +74,10 @@ def open_table(
 
 def cell_text(cell: str) -> str:
     """Learning platforms export the answers typed into their editors as HTML."""
-    if not (_starts_as_html(cell) and cell.rstrip().endswith(">")):
+    if "<" not in cell or len(cell) > checks.MAX_CHARACTERS:
         return cell
+    if not (_starts_as_html(cell) and "</" in cell):
+        return _LINE_BREAK_TAG.sub("\n", cell)
     from onprompt.reading.webpage import markup_text
 
     return markup_text(cell)
@@ -92,15 +104,15 @@ def fitted(table: Table, text: int, may_join: bool) -> Iterator[Row]:
 
 def table_essays(file: File, columns: Columns, prompt_ids: Collection[str], prefix: str) -> Iterator[Essay]:
     """An essay for each row. One with no id of its own is called `prefix` and its row number."""
-    roles = essay_roles(columns)
-    with open_table(file, roles, columns.sheet) as table:
+    with open_table(file, essay_roles(columns), columns.sheet) as table:
         if not table.header or is_own_output(table.header):
             return
+        roles = essay_roles(for_essay_table(columns, table.header) if prompt_ids else columns)
         places = locate(table.header, roles)
         kept = [(name, named_column(table.header, name, "--keep-column")) for name in columns.keep]
         # A column that the table lacks reads the empty cell that is added to every row.
         text_at, id_at, prompt_id_at, prompt_at, student_at = (places.get(name, -1) for name in roles)
-        may_hold_ids = bool(prompt_ids) and prompt_id_at < 0 and not columns.prompt
+        may_hold_ids = bool(prompt_ids) and prompt_id_at < 0 and not roles["prompt"].named
         for number, cells, remark in fitted(table, text_at, may_join=prompt_at < 0):
             if not cells:
                 yield Essay(f"{prefix}row {number}", "", status=checks.BAD_ROW, message=remark)

@@ -7,8 +7,8 @@ from typing import Any, cast
 
 from lxml import etree
 
-from onprompt.reading.checks import pictures_only
-from onprompt.reading.encoding import decode, detect
+from onprompt.reading.checks import MAX_CHARACTERS, pictures_only, too_many_characters
+from onprompt.reading.encoding import detect, file_text
 
 _BLOCKS = frozenset(
     """address article aside blockquote body br caption center dd details div dl dt fieldset figcaption figure
@@ -38,6 +38,7 @@ class _Page:
         self._unseen_from = 0
         self._preformatted = 0
         self._raised = 0
+        self._length = 0
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         self._depth += 1
@@ -68,6 +69,9 @@ class _Page:
         is_note_mark = self._raised and text.strip("[]").isdigit()
         if not (self._unseen_from or is_note_mark):
             self.parts.append(text if self._preformatted else _SPACES.sub(" ", text))
+            self._length += len(self.parts[-1])
+            if self._length > MAX_CHARACTERS:
+                raise too_many_characters()
 
     def close(self) -> None:
         """The parser calls this last."""
@@ -101,7 +105,7 @@ def _decode_page(data: bytes) -> str:
     ):
         with suppress(LookupError, UnicodeError):
             return data.decode(declared[1].decode())
-    return decode(data)
+    return file_text(data)
 
 
 def markup_text(markup: str) -> str:
