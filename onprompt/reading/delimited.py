@@ -14,6 +14,7 @@ from onprompt.reading.rows import HEADER_SEARCH_ROWS, Rank, Row, Table, find_hea
 
 _SEPARATORS = ",\t;|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+_has_code = re.compile(r"[\w.-]*\d[\w.-]*\t").match
 _MARKDOWN_FENCE = ["```"]
 _STRAY_QUOTES = "The row has stray quotes: check that its text was read whole."
 
@@ -92,11 +93,14 @@ def _rows(lines: _Lines, separator: str, width: int, number: int) -> Iterator[Ro
 def _starts_row(line: str, separator: str) -> bool:
     """Whether a line opens with a short cell. In prose, a space follows a comma and a tab indents."""
     cell, found, rest = line.partition(separator)
-    return bool(found) and 0 < len(cell) <= 60 and not rest.startswith(" ")
+    return bool(found) and 0 < len(cell.strip()) <= 60 and not rest.startswith(" ")
 
 
 def _are_rows(lines: list[str], width: int) -> bool:
+    """Whether lines that quotes join into one row are each a whole row, opening with an id of one style."""
     filled = [line for line in lines if line.strip()]
+    if len({line[0].isdigit() for line in filled}) > 1 and not all(map(_has_code, filled)):
+        return False
     return len(filled) > 1 and all(
         line.count("\t") + 1 == width and _starts_row(line, "\t") for line in filled
     )

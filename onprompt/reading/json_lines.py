@@ -17,15 +17,15 @@ _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambd
 
 def _parsed(text: str) -> object:
     try:
-        return _DECODER.decode(text.lstrip("\ufeff"))
+        return _DECODER.decode(text.lstrip("\ufeff").rstrip(", \r\n"))
     except (ValueError, RecursionError):
         return None
 
 
 def _records(lines: Iterator[str]) -> Iterator[tuple[int, object]]:
     numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip() and line[:3] != "```")
-    for number, line in numbered:
-        if number == 1 and line.lstrip().startswith("["):
+    for place, (number, line) in enumerate(numbered):
+        if place == 0 and line.lstrip().startswith("["):
             yield from _listed(chain([line], lines))
         else:
             yield number, _parsed(line)

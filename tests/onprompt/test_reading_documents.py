@@ -144,7 +144,8 @@ def test_docx_gives_all_that_a_reader_sees_and_no_more(read):
           {run("hidden", "<w:vanish/>")}<w:r><w:instrText>PAGE</w:instrText></w:r>
           <w:hyperlink>{run("well")}</w:hyperlink><w:r><w:noBreakHyphen/><w:t>known</w:t><w:br/></w:r>
           <w:r><w:footnoteReference w:id="2"/></w:r>{run("shown", '<w:vanish w:val="0"/>')}</w:p>
-        <w:tbl><w:tr><w:tc><w:p>{run("left")}</w:p></w:tc><w:tc><w:p>{run("right")}</w:p></w:tc></w:tr></w:tbl>
+        <w:tbl><w:tr><w:tc><w:p>{run("left")}</w:p></w:tc>
+          <w:tc><w:p>{run("right")}</w:p></w:tc></w:tr></w:tbl>
         <w:sdt><w:sdtContent><w:p>{run("Typed")}</w:p></w:sdtContent></w:sdt>
         <w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:p>{run("Click here")}</w:p></w:sdt>
         <w:altChunk r:id="aFChunk"/>"""
@@ -167,7 +168,8 @@ def test_odt_gives_all_that_a_reader_sees_and_no_more(read):
 def test_rtf_gives_all_that_a_reader_sees_and_no_more(read):
     source = (
         r"{\rtf1\ansi\ansicpg1252{\fonttbl{\f0\fcharset0 Arial;}}{\header Ann Lee}{\info{\title No}}"
-        r"Caf\'e9 don\u8217't {\deleted old }\v hidden \v0 dif{\b fi}cult{\*\footnote Note} \u-10179?\u-8704?\par "
+        r"Caf\'e9 don\u8217't {\deleted old }\v hidden \v0 dif{\b fi}cult"
+        r"{\*\footnote Note} \u-10179?\u-8704?\par "
         r'{\listtext\bullet\tab}{\field{\*\fldinst{HYPERLINK "http://example.org"}}{\fldrslt{\ul link}}}\par '
         r"{\pict\bin3 }}}}left\cell right\cell\row{\shp{\*\shpinst{\sp{\sn a}}{\shptxt Boxed}}}}"
     )
