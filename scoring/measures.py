@@ -51,7 +51,7 @@ class TfIdf:
         # A word that no article has is mostly a misspelling. It counts only against a prompt that has it too.
         counted = (df > 0)[:, None] | (right.T.toarray() != 0)
         lengths = np.sqrt((left.power(2) @ counted.astype(float)) * right.power(2).sum(axis=1))
-        products = (left @ right.T).toarray()
+        products: NDArray[np.float64] = (left @ right.T).toarray()
         return np.minimum(products / np.where(lengths > 0, lengths, 1), 1)
 
 

@@ -99,7 +99,7 @@ def _surprise(
     predictions *= _OUTPUT_GAIN / np.sqrt(words.shape[-1])
     right = (predictions * words).sum(axis=-1)
     total = jnp.logaddexp(right, jax.nn.logsumexp(predictions @ rivals.T, axis=-1))
-    return ((total - right) * present).sum()
+    return jnp.sum((total - right) * present)
 
 
 def loss(network: Network, vectors: jax.Array, batch: Batch) -> jax.Array:
