@@ -14,7 +14,7 @@ from onprompt.reading.rows import HEADER_SEARCH_ROWS, Rank, Row, Table, find_hea
 
 _SEPARATORS = ",\t;|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
-_has_code = re.compile(r"[\w.-]*\d[\w.-]*\t").match
+_opens_with_id = re.compile(r"[\w.-]*\d[\w.-]*\t").match
 _MARKDOWN_FENCE = ["```"]
 _STRAY_QUOTES = "The row has stray quotes: check that its text was read whole."
 
@@ -97,13 +97,12 @@ def _starts_row(line: str, separator: str) -> bool:
 
 
 def _are_rows(lines: list[str], width: int) -> bool:
-    """Whether lines that quotes join into one row are each a whole row, opening with an id of one style."""
+    """Whether tab-separated lines that quotes join into one row are each a whole row."""
     filled = [line for line in lines if line.strip()]
-    if len({line[0].isdigit() for line in filled}) > 1 and not all(map(_has_code, filled)):
+    if len(filled) < 2 or any(line.count("\t") + 1 != width for line in filled):
         return False
-    return len(filled) > 1 and all(
-        line.count("\t") + 1 == width and _starts_row(line, "\t") for line in filled
-    )
+    # One tab on each line may be chance, unless an id comes before it.
+    return all(_opens_with_id(line) or (width > 2 and not line[0].isspace()) for line in filled)
 
 
 def _repaired(lines: _Lines, separator: str, width: int) -> tuple[list[str], str]:

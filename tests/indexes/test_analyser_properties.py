@@ -1,6 +1,6 @@
 import unicodedata
 
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from indexes.analyser import LONGEST_WORD, Memo, analyse, words
@@ -51,6 +51,7 @@ def test_punctuation_separates_words(text, mark):
 
 @given(anything | sentences)
 def test_surface_words_give_the_same_terms_as_their_text(text):
+    assume("ŉ" not in text)  # This deprecated letter decomposes to an apostrophe and an n.
     assert analyse(" ".join(words(text))) == analyse(text)
 
 
