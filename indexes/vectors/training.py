@@ -31,6 +31,10 @@ WORD2VEC = {
         skip_gram=True, window=10, epochs=3, sample=1e-5, learning_rate=0.05, add_contexts=True
     ),
 }
+# A small corpus cannot spare tokens, and needs more passes.
+_THINNED_ABOVE_COUNT = 400
+_FEWEST_TOKENS_SEEN = 10_000_000
+_MOST_EPOCHS = 30
 _INAPPLICABLE = {"ds": ("dimensions", "epochs"), "ri": ("epochs",)}
 
 _Made = tuple[WordVectors, dict[str, object]]
@@ -57,6 +61,15 @@ class TrainingOptions:
 def scaled_min_count(tokens: int) -> int:
     """The paper's 200, scaled by the square root of the corpus's size, as its vocabulary is (Heaps' law)."""
     return min(PAPER_MIN_COUNT, max(2, round(PAPER_MIN_COUNT * math.sqrt(tokens / _PAPER_TOKENS))))
+
+
+def scaled_word2vec(settings: Word2VecSettings, tokens: int) -> Word2VecSettings:
+    """Thin out less and train for longer on a small corpus, whose vectors would otherwise stay random."""
+    return replace(
+        settings,
+        sample=max(settings.sample, min(_THINNED_ABOVE_COUNT / tokens, 0.01)),
+        epochs=max(settings.epochs, min(_FEWEST_TOKENS_SEEN // tokens, _MOST_EPOCHS)),
+    )
 
 
 def train_vectors(index: Index, method: str, options: TrainingOptions | None = None) -> VectorsManifest:
@@ -123,7 +136,8 @@ def _counted(index: Index, method: str, options: TrainingOptions) -> _Made:
 
 
 def _predicted(index: Index, method: str, options: TrainingOptions) -> _Made:
-    settings = replace(WORD2VEC[method], **options.given())  # type: ignore[arg-type]
+    defaults = scaled_word2vec(WORD2VEC[method], len(index.tokens))
+    settings = replace(defaults, **options.given())  # type: ignore[arg-type]
     ids = _vocabulary(index, settings.min_count)
     terms = index.terms.names(ids)
     name_of = np.full(len(index.terms), "", object)

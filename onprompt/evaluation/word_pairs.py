@@ -17,7 +17,7 @@ from indexes.vectors.space import WordVectors
 # MEN's lemma form marks nouns, verbs and adjectives: sun-n.
 _TAG = re.compile(r"-[nvj]$")
 _FEWEST_PAIRS = 3
-_EXPECTED = "Each line needs two words and a rating, such as: sun sunlight 50"
+_EXPECTED = "After one optional header, each line needs two words and then a rating: sun sunlight 50"
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ def test_every_common_term_gets_a_vector(index, need, method):
     assert set(vectors.terms) == set(index.terms.names(np.flatnonzero(index.terms.cf >= 3)))
     assert manifest.dimensions == (len(vectors.terms) if method == "ds" else 400)
     assert vectors.nearest(vectors.total(["school"]), 1) == [("school", pytest.approx(1))]
+    assert vectors.similarity("car", "traffic") > vectors.similarity("car", "lunch") + 0.1
     assert trained_methods(index) == [method]
 
 
