@@ -14,9 +14,11 @@ from indexes.analyser import ANALYSER_VERSION
 from indexes.arrays import append, append_strings, read, read_strings
 from indexes.background import background_mass
 from indexes.chunks import PROBLEMS_KEPT, read_chunk
+from indexes.disk import checksum
 from indexes.errors import OnpromptError
-from indexes.index import LUCENE, checksum
+from indexes.index import LUCENE
 from indexes.manifest import FORMAT_VERSION, Manifest, describe_left_out
+from indexes.progress import progress_bar
 from indexes.segments import check_counts, joining
 from indexes.vocabulary import merge_vocabularies
 
@@ -24,12 +26,16 @@ from indexes.vocabulary import merge_vocabularies
 _CONTENT = ("terms", "terms.ends", "tokens", "offsets", "titles", "titles.ends", "urls", "urls.ends")
 
 
-def _join_documents(chunks: Sequence[Path], id_files: Sequence[Path], folder: Path) -> Counter[int]:
+def _join_documents(
+    chunks: Sequence[Path], id_files: Sequence[Path], folder: Path, progress: bool
+) -> Counter[int]:
     """Write the arrays that go by document, and return the number of documents of each length."""
     lengths: Counter[int] = Counter()
     written = 0
     append(folder, "offsets", [0])
-    for chunk, id_file in zip(chunks, id_files, strict=True):
+    for chunk, id_file in progress_bar(
+        "Joining articles", progress, iterable=list(zip(chunks, id_files, strict=True))
+    ):
         offsets = read(chunk, "offsets")
         append(folder, "tokens", np.fromfile(id_file, np.uint32)[read(chunk, "tokens")])
         append(folder, "offsets", written + offsets[1:])
@@ -53,7 +59,9 @@ def _seal(folder: Path, within: Path) -> dict[str, str]:
     return checksums
 
 
-def assemble(chunks: Sequence[Path], folder: Path, sources: Sequence[str], unread: Sequence[str]) -> Manifest:
+def assemble(
+    chunks: Sequence[Path], folder: Path, sources: Sequence[str], unread: Sequence[str], progress: bool
+) -> Manifest:
     """Fill an empty folder with an index's data. `unread` says which sources were cut short."""
     summaries = list(map(read_chunk, chunks))
     left_out = dict(sum((Counter(summary.left_out) for summary in summaries), Counter[str]()).most_common())
@@ -70,8 +78,8 @@ def assemble(chunks: Sequence[Path], folder: Path, sources: Sequence[str], unrea
     chunks = [chunk for chunk, summary in zip(chunks, summaries, strict=True) if summary.documents]
     id_files = [folder / f"{number}.ids" for number in range(len(chunks))]
     with joining([chunk / LUCENE for chunk in chunks], folder / LUCENE):
-        terms = merge_vocabularies(chunks, id_files, folder)
-        m_c = background_mass(_join_documents(chunks, id_files, folder), df_sum)
+        terms = merge_vocabularies(chunks, id_files, folder, progress)
+        m_c = background_mass(_join_documents(chunks, id_files, folder, progress), df_sum)
         checksums = _seal(folder, folder)
     check_counts(folder / LUCENE, documents, tokens, terms, df_sum)
     (folder / LUCENE / "write.lock").unlink(missing_ok=True)

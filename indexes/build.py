@@ -19,16 +19,16 @@ from tqdm import tqdm
 
 from indexes.analyser import ANALYSER_VERSION
 from indexes.assemble import assemble
-from indexes.chunks import COLLECTION, read_chunk
+from indexes.chunks import COLLECTION, is_intact, read_chunk, seal_chunk
 from indexes.disk import check_room, size_of
 from indexes.errors import OnpromptError
 from indexes.folder import check_ours, claim, put_in_place
 from indexes.index import LUCENE, Index, open_index
 from indexes.manifest import FORMAT_VERSION
+from indexes.progress import progress_bar
 from indexes.segments import check_counts, write_segment
 from indexes.sources import READER_VERSION, Reading, Record, find_files, source_name
-from indexes.sources.streams import usable_cores
-from indexes.workers import Workers, analyse_packed, pack
+from indexes.workers import Workers, analyse_packed, default_workers, pack
 
 # Below this, starting a worker takes longer than the work.
 _SMALL_BYTES = 1_000_000
@@ -79,12 +79,14 @@ def _make_chunk(packed: bytes, folder: Path, analyse: Callable[[bytes, Path], No
         write_segment(temporary / COLLECTION, temporary / LUCENE)
         check_counts(temporary / LUCENE, chunk.documents, chunk.tokens, chunk.terms, chunk.df_sum)
     shutil.rmtree(temporary / COLLECTION)
+    seal_chunk(temporary)
+    shutil.rmtree(folder, ignore_errors=True)
     temporary.rename(folder)
 
 
 def _make_chunks(reading: Reading, work: Path, options: BuildOptions, bar: tqdm) -> list[Path]:
     """Make the chunks that `work` lacks, and return all of the sources' chunks in order."""
-    threads = options.workers or usable_cores()
+    threads = options.workers or default_workers()
     chunks: list[Path] = []
     running: dict[Future[None], tuple[Path, int]] = {}
     articles = position = 0
@@ -109,7 +111,7 @@ def _make_chunks(reading: Reading, work: Path, options: BuildOptions, bar: tqdm)
                 source_bytes, position = reading.position - position, reading.position
                 if folder in chunks:
                     wait_until(0)
-                if folder.exists():
+                if is_intact(folder):
                     count(folder, source_bytes)
                 else:
                     small = not chunks and len(packed) < min(_SMALL_BYTES, options.chunk_bytes)
@@ -142,22 +144,14 @@ def _build(reading: Reading, names: Sequence[str], work: Path, options: BuildOpt
     check_room(work.parent, int(reading.text_size * _DISK_PER_TEXT_BYTE) - size_of(work))
     if finished := len(list(work.glob("chunk-*"))):
         say(f"Resuming: an earlier build finished {finished:,} chunks.")
-    bar = tqdm(
-        desc="Indexing",
-        total=reading.size,
-        unit="B",
-        unit_scale=True,
-        disable=not options.progress,
-        mininterval=0.2 if options.progress and sys.stderr.isatty() else 10,
-    )
-    with bar:
+    with progress_bar("Indexing", options.progress, total=reading.size, unit="B", unit_scale=True) as bar:
         chunks = _make_chunks(reading, work, options, bar)
     _remove(set(work.glob("chunk-*")) - set(chunks))
     if len(chunks) > 1:
         say(f"Joining {len(chunks):,} chunks.")
     data = work / f"tmp-{uuid.uuid4().hex}"
     data.mkdir()
-    put_in_place(work.parent, data, assemble(chunks, data, names, reading.unread))
+    put_in_place(work.parent, data, assemble(chunks, data, names, reading.unread, options.progress))
 
 
 def build_index(sources: Sequence[str | Path], location: Path, options: BuildOptions | None = None) -> Index:
@@ -175,6 +169,8 @@ def build_index(sources: Sequence[str | Path], location: Path, options: BuildOpt
                 _build(reading, list(map(source_name, sources)), work, options)
             finally:
                 _remove(work.glob("tmp-*"))
+                if not any(work.glob(f"chunk-*/{LUCENE}")):  # There is nothing to resume.
+                    _remove([work])
             return open_index(location)
     except OSError as error:
         full = error.errno in (errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", errno.ENOSPC))

@@ -1,25 +1,25 @@
 """Analyse one chunk of a corpus into files of its own. A finished chunk is never analysed again."""
 
 import json
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
-from itertools import chain, count, pairwise
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from indexes.analyser import Memo, piece_terms, pieces
 from indexes.arrays import append, append_strings
+from indexes.bulk import analyse_all, spell_out
+from indexes.disk import checksum
 from indexes.sources import Article, LeftOut, Record, parse
 
 COLLECTION = "collection"
 PROBLEMS_KEPT = 5
+_SEAL = "checksums"
 _SUMMARY = "summary.json"
 _LONGEST_ID = 200
-
-_piece_terms = Memo(piece_terms, limit=1_000_000)
 
 
 @dataclass(frozen=True)
@@ -34,49 +34,45 @@ class Chunk:
     problems: list[str]
 
 
+def _fingerprint(folder: Path) -> str:
+    files = sorted(path for path in folder.rglob("*") if path.is_file() and path.name != _SEAL)
+    return " ".join(map(checksum, files))
+
+
+def seal_chunk(folder: Path) -> None:
+    (folder / _SEAL).write_text(_fingerprint(folder), encoding="ascii")
+
+
+def is_intact(folder: Path) -> bool:
+    """Whether a chunk is there, and as it was sealed. A power cut can leave one with hollow files."""
+    return (folder / _SEAL).is_file() and (folder / _SEAL).read_bytes() == _fingerprint(folder).encode()
+
+
 def read_chunk(folder: Path) -> Chunk:
     return Chunk(**json.loads((folder / _SUMMARY).read_bytes()))
 
 
-def _encode(texts: Iterable[str]) -> tuple[list[str], NDArray[np.uint32], NDArray[np.int64]]:
-    """What `analyse` gives for each text, as a sorted vocabulary, term ids end to end, and offsets.
-
-    Each piece of text costs one dictionary look-up. The rest is done once per distinct piece, or by numpy.
-    """
-    numbers: defaultdict[bytes, int] = defaultdict(count().__next__)
-    rows = [np.fromiter(map(numbers.__getitem__, cut), np.int32, len(cut)) for cut in map(pieces, texts)]
-    meanings = list(map(_piece_terms.__getitem__, numbers))
-    vocabulary = sorted(set(chain.from_iterable(meanings)))
-    ranks = dict(zip(vocabulary, count()))
-    meaning_ids = np.fromiter(map(ranks.__getitem__, chain.from_iterable(meanings)), np.uint32)
-    meaning_sizes = np.fromiter(map(len, meanings), np.int32, len(meanings))
-    meaning_ends = np.cumsum(meaning_sizes, dtype=np.int32)
-
-    sequence = np.concatenate([np.empty(0, np.int32), *rows])
-    sizes = meaning_sizes[sequence]
-    ends = np.cumsum(sizes, dtype=np.int32)
-    places = np.repeat(meaning_ends[sequence] - ends, sizes)
-    places += np.arange(len(places), dtype=np.int32)
-    offsets = np.append(0, ends)[np.cumsum([0, *map(len, rows)])]
-    return vocabulary, meaning_ids[places], offsets.astype(np.int64)
-
-
 def _write_collection(
-    folder: Path, articles: Sequence[Article], words: NDArray[np.object_], offsets: NDArray[np.int64]
+    folder: Path,
+    articles: Sequence[Article],
+    terms: Sequence[bytes],
+    bags: NDArray[np.uint32],
+    offsets: NDArray[np.int64],
 ) -> None:
     """Write the lemmas as Anserini reads them. Terms are letters and digits, so they need no escapes."""
+    text, starts = spell_out(terms, bags)
     folder.mkdir()
     with (folder / "lemmas.jsonl").open("wb") as file:
-        for article, (start, end) in zip(articles, pairwise(offsets.tolist()), strict=True):
+        for article, (start, end) in zip(articles, pairwise(starts[offsets].tolist()), strict=True):
             name = json.dumps(article.id[:_LONGEST_ID]).encode()
-            file.write(b'{"id":%b,"contents":"%b"}\n' % (name, b" ".join(words[start:end].tolist())))
+            file.write(b'{"id":%b,"contents":"%b"}\n' % (name, bytes(text[start:end])))
 
 
 def analyse_chunk(records: Iterable[Record], folder: Path) -> None:
     """Fill an empty folder with a chunk's arrays, its summary and the input for Lucene."""
     parsed = list(map(parse, records))
     articles = [item for item in parsed if isinstance(item, Article)]
-    vocabulary, tokens, offsets = _encode(f"{article.title}\n{article.text}" for article in articles)
+    terms, tokens, offsets = analyse_all([f"{article.title}\n{article.text}" for article in articles])
     others = [item for item in parsed if isinstance(item, LeftOut)]
     lengths = np.diff(offsets)
     others += [LeftOut("empty")] * int(np.sum(lengths == 0))
@@ -85,8 +81,9 @@ def analyse_chunk(records: Iterable[Record], folder: Path) -> None:
 
     pairs = np.repeat(np.arange(len(articles), dtype=np.int64) << 32, lengths) | tokens
     pairs.sort()
+    # Lucene keeps no positions, and is quicker when a document's repeats come together.
+    bags = pairs.astype(np.uint32)
     pairs = pairs[np.diff(pairs, prepend=-1) > 0]
-    terms = [term.encode() for term in vocabulary]
     append(folder, "tokens", tokens)
     append(folder, "offsets", offsets)
     append(folder, "distinct", np.bincount(pairs >> 32))
@@ -95,7 +92,7 @@ def analyse_chunk(records: Iterable[Record], folder: Path) -> None:
     append_strings(folder, "terms", terms)
     append_strings(folder, "titles", [article.title.encode("utf-8", "replace") for article in articles])
     append_strings(folder, "urls", [article.url.encode("utf-8", "replace") for article in articles])
-    _write_collection(folder / COLLECTION, articles, np.array(terms, object)[tokens], offsets)
+    _write_collection(folder / COLLECTION, articles, terms, bags, offsets)
 
     left_out = dict(Counter(item.reason for item in others))
     problems = [item.problem for item in others if item.problem][:PROBLEMS_KEPT]

@@ -1,9 +1,15 @@
-"""How much disk is used, and whether enough is free."""
+"""Checksums and sizes of files, and whether the disk has room for more."""
 
+import hashlib
 import shutil
 from pathlib import Path
 
 from indexes.errors import OnpromptError
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def size_of(path: Path) -> int:

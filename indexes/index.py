@@ -1,6 +1,5 @@
 """Open a finished index. This needs numpy only: Java starts when postings are first read."""
 
-import hashlib
 import os
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
@@ -11,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexes.arrays import DTYPES, Strings, mapped, mapped_strings
-from indexes.disk import size_of
+from indexes.disk import checksum, size_of
 from indexes.manifest import UNFINISHED, Manifest, damaged, read_manifest
 from indexes.postings import read_postings
 from indexes.terms import TermStatistics
@@ -111,11 +110,6 @@ def describe(index: Index) -> dict[str, Any]:
         "store": [{"name": path.name, "bytes": size_of(path)} for path in stored if path.suffix != ".lock"],
         "unfinished_build": (index.data.parent / UNFINISHED).exists(),
     }
-
-
-def checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def verify(index: Index) -> None:

@@ -25,7 +25,8 @@ _OPTIONS = (
 )
 # Java announces each of these on standard error, and they are meant for the user's other programs.
 _FOREIGN_OPTIONS = ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS")
-_starting = threading.Lock()
+# pyjnius is not safe for threads: a method remembers the object that it was last looked up on.
+_calling = threading.RLock()
 _this_thread = threading.local()
 
 
@@ -71,7 +72,9 @@ def _autoclass() -> Any:
         _launch()
     from pyserini.pyclass import autoclass
 
-    nowhere = autoclass("java.io.PrintStream")(autoclass("java.io.OutputStream").nullOutputStream())
+    nowhere = autoclass("java.io.PrintStream")(
+        autoclass("java.io.OutputStream").nullOutputStream(), signature="(Ljava/io/OutputStream;)V"
+    )
     autoclass("java.lang.System").setOut(nowhere)
     autoclass("java.lang.System").setErr(nowhere)
     return autoclass
@@ -80,7 +83,7 @@ def _autoclass() -> Any:
 @cache
 def java(name: str) -> Any:
     """A Java class, by its full name."""
-    with _starting:
+    with _calling:
         return _autoclass()(name, include_protected=False, include_private=False)
 
 
@@ -95,15 +98,16 @@ def open_directory(folder: Path) -> Any:
 
 
 @contextmanager
-def java_errors(failure: str, advice: str) -> Iterator[None]:
-    """Turn Java's exceptions into one line: the failure, Java's reason, and the advice."""
-    java("java.lang.Object")
-    from jnius import JavaException, detach
+def calling_java(failure: str, advice: str) -> Iterator[None]:
+    """Call Java in this block, one thread at a time. Its exceptions become one line, with the advice."""
+    with _calling:
+        java("java.lang.Object")
+        from jnius import JavaException, detach
 
-    if threading.current_thread() is not threading.main_thread() and not vars(_this_thread):
-        _this_thread.attachment = _Attachment(detach)
-    try:
-        yield
-    except JavaException as error:
-        reason = " ".join(str(error.innermessage or error.classname or error).split())[:200]
-        raise OnpromptError(f"{failure} ({reason}). {advice}") from error
+        if threading.current_thread() is not threading.main_thread() and not vars(_this_thread):
+            _this_thread.attachment = _Attachment(detach)
+        try:
+            yield
+        except JavaException as error:
+            reason = " ".join(str(error.innermessage or error.classname or error).split())[:200]
+            raise OnpromptError(f"{failure} ({reason}). {advice}") from error

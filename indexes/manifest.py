@@ -88,7 +88,8 @@ def read_manifest(location: Path) -> Manifest:
                 f"onprompt has {ANALYSER_VERSION!r}, so their terms would not match. {REBUILD}"
             )
         values = {field.name: stored[field.name] for field in fields(Manifest)}
-        manifest = Manifest(**values | {name: tuple(values[name]) for name in ("sources", "problems")})
+        values.update(sources=tuple(stored["sources"]), problems=tuple(stored["problems"]))
+        manifest = Manifest(**values)
         if _is_sound(manifest):
             return manifest
     except (FileNotFoundError, NotADirectoryError):

@@ -1,18 +1,17 @@
 """Read Lucene's postings into arrays."""
 
-import threading
-import weakref
-from functools import cache, lru_cache
+from collections import OrderedDict
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from indexes.jvm import java, java_errors, lucene, open_directory
+from indexes.jvm import calling_java, java, lucene, open_directory
 
-# pyjnius builds its classes lazily and without a lock, and a Lucene TermsEnum serves one caller at a time.
-_reading = threading.Lock()
+_KEPT_OPEN = 4
+_open: OrderedDict[Path, tuple[Any, Any]] = OrderedDict()
 
 
 @cache
@@ -58,28 +57,28 @@ def field_terms(reader: Any) -> Any:
     return cast(lucene("index.LeafReader"), reader.leaves().get(0).reader()).terms("contents")
 
 
-class _Reader:
-    """An open Lucene index of one segment, closed when nothing refers to it."""
-
-    def __init__(self, folder: Path) -> None:
+def _terms(folder: Path) -> Any:
+    """A cursor over an index's terms. The last few indexes that were used stay open."""
+    if folder not in _open:
         reader = lucene("index.DirectoryReader").open(open_directory(folder))
-        self.terms = field_terms(reader).iterator()
-        weakref.finalize(self, reader.close).atexit = False
-
-
-_open = lru_cache(maxsize=8)(_Reader)
+        _open[folder] = reader, field_terms(reader).iterator()
+    _open.move_to_end(folder)
+    if len(_open) > _KEPT_OPEN:
+        oldest, _ = _open.pop(next(iter(_open)))
+        oldest.close()
+    return _open[folder][1]
 
 
 def read_postings(folder: Path, term: str) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
     """The documents that hold a term, in rising order, and its frequency in each."""
     advice = "It is damaged, or was replaced while in use. Try again, or rebuild it with `onprompt index`."
-    with _reading, java_errors(f"Lucene cannot read the index at {folder.parent.parent}", advice):
-        reader = _open(folder)
-        if not reader.terms.seekExact(lucene("util.BytesRef")(term.encode(), pass_by_reference=False)):
+    with calling_java(f"Lucene cannot read the index at {folder.parent.parent}", advice):
+        terms = _terms(folder)
+        if not terms.seekExact(lucene("util.BytesRef")(term.encode(), pass_by_reference=False)):
             return np.empty(0, np.intp), np.empty(0, np.int32)
-        count = reader.terms.docFreq()
+        count = terms.docFreq()
         buffer = java("java.nio.ByteBuffer").allocate(8 * count)
-        arguments = java("java.lang.Integer")(count), reader.terms.postings(None), buffer
+        arguments = java("java.lang.Integer")(count), terms.postings(None), buffer
         _copy_loop().invokeWithArguments(*arguments)
         pairs = np.frombuffer(buffer.array().tostring(), ">i4")
     return pairs[0::2].astype(np.intp), pairs[1::2].astype(np.int32)

@@ -2,16 +2,17 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import chain, count
+from itertools import chain, count, pairwise
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from indexes.arrays import append, append_strings, mapped_strings, read, read_strings
+from indexes.progress import progress_bar
 from indexes.terms import MOST_COMMONEST
 
-SLICE_ENTRIES = 500_000
+SLICE_ENTRIES = 2_000_000
 _SAMPLES_PER_SLICE = 100
 
 
@@ -32,14 +33,18 @@ def _cuts(chunks: Sequence[Path], slice_entries: int) -> NDArray[np.int64]:
 
 
 def merge_vocabularies(
-    chunks: Sequence[Path], id_files: Sequence[Path], folder: Path, slice_entries: int = SLICE_ENTRIES
+    chunks: Sequence[Path],
+    id_files: Sequence[Path],
+    folder: Path,
+    progress: bool = False,
+    slice_entries: int = SLICE_ENTRIES,
 ) -> int:
     """Write the term table into `folder` and return its length. Each id file gets its chunk's global ids."""
     cuts = _cuts(chunks, slice_entries)
     total = 0
     commonest = highest_df = np.empty(0, np.int64)
-    for starts, sizes in zip(cuts.T.tolist(), np.diff(cuts).T.tolist(), strict=False):
-        parts = list(zip(chunks, starts, sizes, strict=True))
+    for starts, ends in progress_bar("Merging terms", progress, iterable=list(pairwise(cuts.T))):
+        parts = list(zip(chunks, starts.tolist(), (ends - starts).tolist(), strict=True))
         spellings = [read_strings(chunk, "terms", start, size) for chunk, start, size in parts]
         terms = sorted(dict.fromkeys(chain.from_iterable(spellings)))
         ranks = dict(zip(terms, count()))

@@ -4,6 +4,7 @@ They are plain subprocesses. Unlike those of `multiprocessing` they never import
 fork a process that runs Java, and they end when their pipe closes, even if the build was killed.
 """
 
+import gc
 import json
 import marshal
 import os
@@ -19,8 +20,20 @@ from typing import IO, cast
 from indexes.chunks import analyse_chunk
 from indexes.errors import OnpromptError
 from indexes.sources import Record
+from indexes.sources.streams import usable_cores
 
 _START = "import sys; sys.path[:] = sys.argv[1:]; from indexes.workers import serve; serve()"
+# About twice what a worker uses, which leaves half of the memory to the user's other programs.
+_MEMORY_PER_WORKER = 1_000_000_000
+
+
+def default_workers() -> int:
+    """One worker per core, or fewer where memory would not hold them."""
+    try:
+        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    except (AttributeError, ValueError):  # Windows has no sysconf.
+        return usable_cores()
+    return max(1, min(usable_cores(), memory // _MEMORY_PER_WORKER))
 
 
 def pack(records: Iterable[Record]) -> bytes:
@@ -35,6 +48,7 @@ def analyse_packed(packed: bytes, folder: Path) -> None:
 def serve() -> None:
     """A worker's life: read a job, do it, and answer with null or with the disk's complaint."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.disable()  # It would walk the remembered pieces again and again, and they hold no cycles.
     while line := sys.stdin.buffer.readline():
         folder, size = json.loads(line)
         packed = sys.stdin.buffer.read(size)

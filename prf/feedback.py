@@ -16,7 +16,7 @@ FEEDBACK_DOCUMENTS = 20
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
-    """The terms of some documents, by rising id: equation 2's value, and how many of the documents hold each."""
+    """The terms of some documents, by rising id: equation 2's value, and how many documents hold each."""
 
     ids: NDArray[np.int64]
     values: NDArray[np.float64]
@@ -27,7 +27,8 @@ def topicality(
     tf: ArrayLike, p_w: ArrayLike, length: ArrayLike, distinct: ArrayLike, mu: float
 ) -> NDArray[np.float64]:
     """Equation 4: f(w,d) = tf / (tf + mu * p_w * |d| / m_d), the chance that w came from d's own topic."""
-    return np.asarray(np.divide(tf, np.add(tf, mu * np.multiply(p_w, length) / distinct)), np.float64)
+    background = mu * np.multiply(p_w, np.divide(length, distinct))
+    return np.asarray(np.divide(tf, np.add(tf, background)), np.float64)
 
 
 def document_weights(scores: ArrayLike) -> NDArray[np.float64]:

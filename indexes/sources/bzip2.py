@@ -13,6 +13,8 @@ from typing import BinaryIO
 _BLOCK, _END = 0x314159265359, 0x177245385090
 _MARK_BITS, _CRC_BITS, _HEADER_BITS = 48, 32, 32
 _WINDOW = 2_000_000
+_STEP = 16_384
+_LONGEST_PART = 50_000_000
 
 
 def _bits(data: bytes, start: int, end: int) -> int:
@@ -42,7 +44,7 @@ def _decompress_block(data: bytes, start: int, end: int) -> bytes:
 
 
 def _blocks(file: BinaryIO) -> Iterator[tuple[int, bytes, int, int]]:
-    """(the stream's place in the file, data, first bit, end bit) of each block. ValueError if one is amiss."""
+    """Each block, as its stream's place in the file, some data, and its first and end bits in that data."""
     data, dropped, stream = b"", 0, 0
     expected = _HEADER_BITS
     while window := file.read(_WINDOW):
@@ -61,33 +63,58 @@ def _blocks(file: BinaryIO) -> Iterator[tuple[int, bytes, int, int]]:
                 expected = following
         done = min(expected // 8, len(data))
         data, dropped, expected = data[done:], dropped + done, expected - 8 * done
+    if expected != 8 * (stream - dropped) + _HEADER_BITS:
+        raise EOFError
     if stream != file.tell():
-        raise ValueError("the last stream has no end")
+        raise ValueError("the file does not end with a stream")
 
 
 def _in_parallel(file: BinaryIO, threads: int) -> Iterator[tuple[int, bytes]]:
     pending: deque[tuple[int, Future[bytes]]] = deque()
+    cut_short = False
     with ThreadPoolExecutor(threads) as pool:
-        for stream, *block in _blocks(file):
-            pending.append((stream, pool.submit(_decompress_block, *block)))  # type: ignore[arg-type]
-            if len(pending) > 2 * threads:
-                stream, future = pending.popleft()
-                yield stream, future.result()
+        try:
+            for stream, data, start, end in _blocks(file):
+                pending.append((stream, pool.submit(_decompress_block, data, start, end)))
+                if len(pending) > 2 * threads:
+                    stream, future = pending.popleft()
+                    yield stream, future.result()
+        except EOFError:
+            cut_short = True
         yield from ((stream, future.result()) for stream, future in pending)
+    if cut_short:
+        raise EOFError
+
+
+def _in_order(file: BinaryIO) -> Iterator[bytes]:
+    """Unlike `bz2.open`, this does not take a damaged stream for the end of the file."""
+    data = file.read(_STEP)
+    while data.strip(b"\0"):
+        stream = bz2.BZ2Decompressor()
+        while not stream.eof:
+            if stream.needs_input and not (data := data or file.read(_STEP)):
+                raise EOFError
+            part, data = stream.decompress(data, _LONGEST_PART), b""
+            if part:
+                yield part
+        data = stream.unused_data + file.read(max(0, _STEP - len(stream.unused_data)))
+    if any(rest.strip(b"\0") for rest in iter(lambda: file.read(_STEP), b"")):
+        raise OSError("a stream is missing")
 
 
 def decompress(file: BinaryIO, threads: int) -> Iterator[bytes]:
-    """The contents of a bzip2 file, in parts. Damage raises OSError or EOFError after all that precedes it."""
+    """A bzip2 file's contents, in parts. Damage raises OSError or EOFError, after all that precedes it."""
     current = given = 0
-    try:
-        for stream, part in _in_parallel(file, threads):
-            current, given = stream, len(part) + (given if stream == current else 0)
-            yield part
-        return
-    except (OSError, ValueError):
-        # Either damage, or compressed data that happens to look like a mark. Reading in order tells which.
-        file.seek(current)
-    with bz2.open(file) as plain:
-        plain.seek(given)
-        while part := plain.read1(_WINDOW):
-            yield part
+    if threads > 1:
+        try:
+            for stream, part in _in_parallel(file, threads):
+                current, given = stream, len(part) + (given if stream == current else 0)
+                yield part
+            return
+        except (OSError, ValueError):
+            # Damage, or compressed data that happens to look like a mark. Reading in order tells which.
+            file.seek(current)
+    for part in _in_order(file):
+        if len(part) > given:
+            yield part[given:]
+        given = max(0, given - len(part))

@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from indexes.disk import check_room
@@ -11,6 +12,7 @@ from indexes.errors import OnpromptError
 
 DATA_SET = "wikimedia/wikipedia"
 EDITIONS = {"simple": "20231101.simple", "en": "20231101.en"}
+_TIMEOUT = 30
 _SHARD = re.compile(r".*-\d+-of-(\d+)\.parquet")
 
 
@@ -54,8 +56,9 @@ def _client(progress: bool) -> Iterator[None]:
 def _fetch(edition: str, held: list[Path]) -> list[Path]:
     from huggingface_hub import HfApi, constants, hf_hub_download
 
-    listing = HfApi().list_repo_tree(DATA_SET, edition, repo_type="dataset")
-    sizes = {entry.path: getattr(entry, "size", 0) for entry in listing if entry.path.endswith(".parquet")}
+    listing = HfApi().dataset_info(DATA_SET, files_metadata=True, timeout=_TIMEOUT)
+    files = {file.rfilename: file.size or 0 for file in listing.siblings or ()}
+    sizes = {name: size for name, size in files.items() if fnmatchcase(name, f"{edition}/*.parquet")}
     if not sizes:
         raise FileNotFoundError(f"{edition} has no Parquet files")
     check_room(Path(constants.HF_HUB_CACHE), sum(sizes.values()) - sum(path.stat().st_size for path in held))
@@ -75,6 +78,6 @@ def download(wiki: str, progress: bool = False) -> list[Path]:
     except Exception as error:  # The client's errors have no common base, and change with its HTTP library.
         reason = str(error).strip().partition("\n")[0][:150] or type(error).__name__
         raise OnpromptError(
-            f"Cannot download {DATA_SET} {EDITIONS[wiki]} from Hugging Face ({reason}). Run the command again "
+            f"Cannot download {DATA_SET} {EDITIONS[wiki]} from Hugging Face ({reason}). Run this again "
             "to resume, or index local files: `make index-wiki SOURCE=path` or `onprompt index PATH`."
         ) from error

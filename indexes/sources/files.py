@@ -116,9 +116,7 @@ def _local_files(path: Path) -> list[SourceFile]:
         return files
     if not path.is_file():
         fault = "is not a file or folder" if path.exists() else "does not exist"
-        raise OnpromptError(
-            f"{path} {fault}. Give a file or folder, or `simple` or `en` to download Wikipedia."
-        )
+        raise OnpromptError(f"{path} {fault}. Give a file or folder, or `simple` or `en` for Wikipedia.")
     return [_recognise(path)]
 
 
@@ -134,7 +132,7 @@ def source_name(source: str | Path) -> str:
 
 
 def find_files(sources: Sequence[str | Path], progress: bool = False) -> list[SourceFile]:
-    """Every file of the sources, once, in order. The strings `simple` and `en` are downloaded."""
+    """Each file of the sources, once, in order. The strings `simple` and `en` are downloaded."""
     if not sources or "" in sources:
         raise OnpromptError("Name a source: a file, a folder, or `simple` or `en` to download Wikipedia.")
     files: dict[Path, SourceFile] = {}
@@ -145,7 +143,7 @@ def find_files(sources: Sequence[str | Path], progress: bool = False) -> list[So
                     files.setdefault(file.path.resolve(), file)
             except OSError as error:
                 raise OnpromptError(
-                    f"Cannot read {error.filename or path}: {error.strerror}. Put that right, or leave it out."
+                    f"Cannot read {error.filename or path}: {error.strerror}. Fix that, or leave it out."
                 ) from error
     if all(file.kind == "other" for file in files.values()):
         raise OnpromptError(

@@ -105,6 +105,6 @@ class Reading:
 
 
 def read_articles(sources: Sequence[str | Path], allow_partial: bool = False) -> Iterator[Article]:
-    """The articles of files, folders, or the Wikipedia named `simple` or `en`, in the order they are indexed."""
+    """The articles of files, folders, or the Wikipedia named `simple` or `en`, in order."""
     records = Reading(find_files(sources), allow_partial)
     return (item for item in map(parse, records) if isinstance(item, Article))

@@ -1,6 +1,5 @@
 """A file's contents as a stream of bytes, whatever it was compressed with."""
 
-import bz2
 import codecs
 import gzip
 import lzma
@@ -38,10 +37,10 @@ def is_compressed(file: BinaryIO) -> bool:
 
 def _decompressed(file: BinaryIO, threads: int) -> Iterator[bytes]:
     magic = _magic(file)
-    if _BZIP2.match(magic) and threads > 1:
+    if _BZIP2.match(magic):
         yield from bzip2.decompress(file, threads)
     elif is_compressed(file):
-        codec = gzip if magic.startswith(_GZIP) else lzma if magic.startswith(_XZ) else bz2
+        codec = gzip if magic.startswith(_GZIP) else lzma
         with codec.open(file) as plain:
             yield from iter(lambda: plain.read1(_PART), b"")
     else:

@@ -1,0 +1,73 @@
+"""Index the shared Wikipedia with onprompt and with stock Anserini, side by side."""
+
+import shutil
+import statistics
+import tempfile
+from pathlib import Path
+
+from benchmarks import anserini
+from benchmarks.page import INDEX, SHARED, WORK, publish, table
+from benchmarks.processes import ONPROMPT, Usage, measure
+from indexes.disk import size_of
+from indexes.index import open_index
+from indexes.sources.streams import usable_cores
+
+FEMINISM = "Feminists have done more harm to the cause of women than good."
+_COLD_RUNS = 5
+
+
+def _row(name: str, usage: Usage, size: int) -> list[str]:
+    seconds = [f"{usage.seconds:.1f}", f"{usage.cpu_seconds:.1f}"]
+    return [name, *seconds, f"{usage.peak_memory / 1e9:.2f}", f"{size / 1e6:.0f}"]
+
+
+def _median_seconds(*arguments: str | Path) -> float:
+    return statistics.median(measure([*ONPROMPT, *arguments]).seconds for _ in range(_COLD_RUNS))
+
+
+def main() -> None:
+    source = SHARED / "wikipedia"
+    WORK.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=WORK) as name:
+        scratch = Path(name)
+        anserini.write_collection([source], scratch / "collection")
+        stock = measure(anserini.index_command(scratch / "collection", scratch / "stock"))
+        stock_size = size_of(scratch / "stock")
+        if not anserini.STOCK_INDEX.exists():
+            shutil.move(scratch / "stock", anserini.STOCK_INDEX)
+
+        ours = measure([*ONPROMPT, "index", source, "--index", scratch / "ours"])
+        manifest = open_index(scratch / "ours").manifest
+        expand = (*ONPROMPT, "expand", "--index", scratch / "ours")
+        # Each run has a prompt of its own, so that none is answered from the cache.
+        cold = statistics.median(
+            measure([*expand, FEMINISM + " Why?" * n]).seconds for n in range(_COLD_RUNS)
+        )
+        if not INDEX.exists():
+            shutil.move(scratch / "ours", INDEX)
+
+    rows = [
+        _row("`onprompt index`", ours, sum(manifest.sizes.values())),
+        _row("Stock Anserini", stock, stock_size),
+    ]
+    ratio, help_seconds = ours.seconds / stock.seconds, _median_seconds("--help")
+    publish(
+        "indexing",
+        f"""## Indexing
+
+`python -m benchmarks.indexing`, on {usable_cores()} cores. Both index the same {manifest.documents:,}
+Wikipedia articles, one after the other. onprompt starts from Parquet, lemmatises ({manifest.tokens:,} tokens,
+{manifest.terms:,} terms, m_c {manifest.m_c:.0f}), and ends by expanding its reference prompts. Anserini
+starts from ready JSON Lines, and stores the document vectors that its RM3 needs. Memory is the peak over
+all processes.
+
+{table(["", "Wall (s)", "CPU (s)", "Memory (GB)", "Disk (MB)"], rows)}
+
+onprompt takes {ratio:.2f} times as long as Anserini. In a new process, `expand` of a new prompt takes
+{cold:.2f} s and `--help` takes {help_seconds:.2f} s (medians of {_COLD_RUNS}).
+""",
+    )
+
+
+if __name__ == "__main__":
+    main()
