@@ -43,7 +43,7 @@ class Manifest:
 
 
 def describe_left_out(left_out: dict[str, int]) -> str:
-    return ", ".join(f"{number:,} {reason}" for reason, number in left_out.items())
+    return ", ".join(f"{reason} ({number:,})" for reason, number in left_out.items())
 
 
 def damaged(location: Path, reason: str) -> OnpromptError:

@@ -26,6 +26,7 @@ _PAPERWORK = re.compile(r"(?:readme|licen[cs]e|_success|.*(?:md5|sha\d+)sums)(?:
 # Rough: how much text compresses, and how much of a dump is prose.
 _COMPRESSION = 4
 _PROSE_SHARE = {"mediawiki": 0.3, "cirrus": 0.2}
+_NEITHER = "it is neither Parquet nor JSON Lines (one object a line, with no enclosing array)"
 _FORMATS = "MediaWiki XML, a CirrusSearch dump, WikiExtractor output, Parquet, JSON Lines or .txt files"
 
 
@@ -84,7 +85,7 @@ def _recognise(path: Path) -> SourceFile:
         if kind in ("text", "other") and named_as_compressed and not compressed:
             raise DamagedSourceError("it does not hold what its name says")
         if kind == "other" and plain_name(path).suffix.lower() in _DUMP_SUFFIXES:
-            raise DamagedSourceError("it does not hold what its name says" if head.strip() else "it is empty")
+            raise DamagedSourceError(_NEITHER if head.strip() else "it is empty")
     except DamagedSourceError as error:
         return SourceFile(path, "damaged", fault=str(error))
     if kind == "other":

@@ -84,7 +84,7 @@ class Reading:
                 self._give_up(file, 0, file.fault)
 
     def _give_up(self, file: SourceFile, records: int, fault: str) -> None:
-        damage = f"Reading {file.path} stopped after {records:,} records: {fault}"
+        damage = f"Reading {file.path} stopped after {records:,} record{'s' * (records != 1)}: {fault}"
         if not self._allow_partial:
             raise OnpromptError(
                 f"{damage}. Fetch it again, or use `index --allow-partial` for what is readable."

@@ -44,7 +44,7 @@ EMPTY = LeftOut("empty")
 
 
 class DamagedSourceError(Exception):
-    """A file cannot be read beyond this point. The message completes "cannot be read because"."""
+    """A file cannot be read beyond this point. The message says why, as in "it is cut short"."""
 
 
 def malformed(record: Record, fault: str) -> LeftOut:

@@ -1,12 +1,23 @@
 """`onprompt index` and `onprompt info`."""
 
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from onprompt.commands.app import IndexOption, JsonOption, app, print_json, print_table, say
 
+if TYPE_CHECKING:
+    from indexes.index import Index
+
 _INTERRUPTED = 130
+
+
+def _prepare(index: "Index") -> None:
+    from onprompt.engine import prepare_index
+
+    say("Expanding the reference prompts.")
+    prepare_index(index)
+    say("Ready.")
 
 
 @app.command("index")
@@ -45,6 +56,7 @@ def index_command(
         f"Indexed {manifest.documents:,} articles ({manifest.tokens:,} tokens, {manifest.terms:,} terms) "
         f"at {built.location}."
     )
+    _prepare(built)
 
 
 def _size(size: int) -> str:

@@ -163,7 +163,7 @@ def test_a_folder_that_is_not_ours_is_left_alone(corpus, tmp_path, name):
 
 def test_a_source_without_articles_leaves_the_old_index(location, tmp_path):
     (tmp_path / "bad.jsonl").write_text('{"text": "the of and"}\n{"body": "cats"}\n', encoding="utf-8")
-    with pytest.raises(OnpromptError, match=r"no articles.*1 malformed.*line 2"):
+    with pytest.raises(OnpromptError, match=r"no articles.*malformed \(1\).*line 2"):
         build_index([tmp_path / "bad.jsonl"], location)
     assert_untouched(location)
     assert not (location / "unfinished").exists()

@@ -179,7 +179,7 @@ def test_a_malformed_line_costs_only_itself(tmp_path):
 def test_a_truncated_file_says_how_far_it_got_or_gives_what_is_readable(tmp_path, form):
     content = FORMATS[form]
     (tmp_path / "cut").write_text(content[: content.index("bark")], encoding="utf-8")
-    with pytest.raises(OnpromptError, match=r"cut stopped after 1 records: it is cut short.*--allow-partial"):
+    with pytest.raises(OnpromptError, match=r"cut stopped after 1 record: it is cut short.*--allow-partial"):
         found(tmp_path / "cut")
     assert found(tmp_path / "cut", allow_partial=True) == ARTICLES[:1]
 

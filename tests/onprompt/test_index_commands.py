@@ -15,7 +15,7 @@ def test_index_reports_what_it_left_out_and_java_says_nothing(cli, sample, tmp_p
 
     result = cli("index", source, "--index", location, "--allow-partial", env={"JAVA_TOOL_OPTIONS": "-Dx=y"})
     assert (result.returncode, result.stdout) == (0, "")
-    for message in ("cut short", "line 1: bad JSON", "1 malformed", "Indexed 59 articles"):
+    for message in ("cut short", "line 1: bad JSON", "malformed (1)", "Indexed 59 articles"):
         assert message in result.stderr
     for chatter in ("Picked up", "lucene", "anserini", "WARN", "INFO"):
         assert chatter not in result.stderr
