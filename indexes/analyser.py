@@ -95,3 +95,17 @@ def words(text: str) -> list[str]:
 def analyse(text: str) -> list[str]:
     """The terms of a text, in order."""
     return list(chain.from_iterable(map(_terms.__getitem__, pieces(text))))
+
+
+def is_english(word: str) -> bool:
+    """Whether a lower-case word is in the lemmatiser's dictionary, which has names too."""
+    import simplemma
+
+    return word in STOP_WORDS or simplemma.is_known(word, lang="en")
+
+
+def is_common_word(word: str) -> bool:
+    """Whether a lower-case word is in the dictionary, and not as a name."""
+    import simplemma
+
+    return is_english(word) and simplemma.lemmatize(word, lang="en").islower()

@@ -1,6 +1,6 @@
 """What every expander is asked for, and what it gives back. Both are plain, immutable data."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from indexes.errors import OnpromptError
 
@@ -57,3 +57,11 @@ class Expansion:
     prompt_terms: tuple[str, ...]
     terms: tuple[Term, ...]
     documents: tuple[Document, ...] = ()
+
+    def as_json(self) -> dict[str, object]:
+        """What `expand --json` prints."""
+        return {
+            "prompt_terms": list(self.prompt_terms),
+            "terms": [asdict(term) for term in self.terms],
+            "documents": [asdict(document) for document in self.documents],
+        }
