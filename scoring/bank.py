@@ -1,0 +1,57 @@
+"""The bundled reference prompts, each with a short response. All are model-written."""
+
+import hashlib
+import json
+import zipfile
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexes.atomic import replace_file
+from prf.cache import EXPANDER_VERSION
+from scoring.splitting import split_sentences
+from scoring.text import clean
+
+# Raise this whenever what is worked out from the bank changes: it is then worked out afresh.
+_DERIVATION = 1
+_FOLDER = Path(__file__).parent / "references"
+
+Arrays = Mapping[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class Reference:
+    prompt: str
+    sentences: tuple[str, ...]
+
+
+@cache
+def _lines() -> list[str]:
+    files = sorted(_FOLDER.glob("*.jsonl"))
+    return [line for file in files for line in file.read_text(encoding="utf-8").splitlines()]
+
+
+@cache
+def references() -> tuple[Reference, ...]:
+    return tuple(
+        Reference(clean(record["prompt"]), tuple(each.text for each in split_sentences(record["response"])))
+        for record in map(json.loads, _lines())
+    )
+
+
+def stored(folder: Path, depends_on: object, work_out: Callable[[], Arrays]) -> Arrays:
+    """Arrays derived from the bank, cached in `folder` where that can be written."""
+    key = json.dumps([_DERIVATION, EXPANDER_VERSION, repr(depends_on), _lines()])
+    path = folder / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.npz"
+    with suppress(OSError, ValueError, EOFError, zipfile.BadZipFile), np.load(path) as file:
+        return dict(file)
+    arrays = work_out()
+    with suppress(OSError), replace_file(path) as temporary, temporary.open("wb") as file:
+        np.savez(file, **arrays)  # type: ignore[arg-type]
+    return arrays

@@ -1,0 +1,194 @@
+"""Texts and prompts in both spaces at once, and how they stand against the reference bank."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import compress, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from indexes.analyser import words
+from indexes.index import Index
+from indexes.terms import TermStatistics
+from prf.expansion import Expansion
+from scoring.bank import Arrays
+from scoring.calibration import Chance
+from scoring.copying import Copying, find_copying
+from scoring.encoder import Encoder, load_encoder
+from scoring.lexical import LexicalBank, LexicalSpace, lexical_bank
+from scoring.lexicon import Tokens
+from scoring.recipe import Recipe
+from scoring.semantic import Passages, SemanticSpace, encoded_bank, sentence_shares
+from scoring.space import Floats, stacked
+from scoring.splitting import Sentence
+from scoring.text import for_analyser
+
+_MOST_TERMS = 400_000
+
+
+@dataclass(frozen=True, eq=False)
+class Yardstick:
+    """All that scoring needs besides prompts and essays. Plain data: it works with no Java and no index."""
+
+    statistics: TermStatistics
+    lexical: LexicalBank
+    # None leaves the encoder out.
+    encoded: Arrays | None
+    recipe: Recipe
+
+
+def load_yardstick(index: Index, encoder: Encoder | None, recipe: Recipe | None = None) -> Yardstick:
+    recipe = recipe or Recipe()
+    return Yardstick(index.terms, lexical_bank(index, recipe), encoder and encoded_bank(encoder), recipe)
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Sentences or prompts in the two spaces. Without the encoder, `semantic` has no columns."""
+
+    lexical: csr_array
+    semantic: Floats
+
+    def __getitem__(self, rows: slice) -> "Points":
+        return Points(self.lexical[rows], self.semantic[rows])
+
+    @staticmethod
+    def stack(parts: Sequence["Points"]) -> "Points":
+        return Points(stacked([part.lexical for part in parts]), np.vstack([part.semantic for part in parts]))
+
+
+@dataclass(frozen=True, eq=False)
+class Essays:
+    """Essays as words, and where they were split, as sentences: essay i's start at `firsts[i]`."""
+
+    tokens: Tokens
+    sentences: Sequence[Sentence]
+    sentence_tokens: Tokens
+    firsts: NDArray[np.int64]
+
+    @property
+    def spans(self) -> list[slice]:
+        """Each essay's sentences."""
+        return [slice(start, end) for start, end in pairwise(self.firsts.tolist())]
+
+
+@dataclass(frozen=True, eq=False)
+class Profiles:
+    """What whole essays say in their writers' own words."""
+
+    lexical: csr_array
+    passages: Passages | None
+
+    @property
+    def points(self) -> Points:
+        return Points(self.lexical, self.passages.means) if self.passages else _lexical_only(self.lexical)
+
+
+def _lexical_only(rows: csr_array) -> Points:
+    return Points(rows, np.empty((rows.shape[0], 0)))
+
+
+class Matcher:
+    """Not for several threads at once, because its lexicon grows."""
+
+    def __init__(self, yardstick: Yardstick, encoder: Encoder | None = None) -> None:
+        self.recipe, self._bank = yardstick.recipe, yardstick.lexical
+        self.lexical = LexicalSpace(yardstick.statistics, self._bank.names, self._bank.uses, self.recipe)
+        self.lexicon = self.lexical.lexicon
+        self.semantic = None
+        if yardstick.encoded is None:
+            self.bank_prompts = _lexical_only(self._bank.prompts)
+            self._bank_sentences = _lexical_only(self._bank.sentences)
+            self._bank_responses = Profiles(self._bank.responses, None)
+        else:
+            self.semantic = SemanticSpace(encoder or load_encoder(), yardstick.encoded, self.recipe)
+            self.bank_prompts = Points(self._bank.prompts, self.semantic.bank_prompts)
+            self._bank_sentences = Points(self._bank.sentences, self.semantic.bank_responses.vectors)
+            self._bank_responses = Profiles(self._bank.responses, self.semantic.bank_responses)
+        self.bank_responses = self._bank_responses.points
+        self._lexical_weight = self.recipe.lexical if self.semantic else 1
+
+    @property
+    def worn_out(self) -> bool:
+        """Whether the lexicon has grown so large that a fresh matcher should take over."""
+        return len(self.lexicon) > _MOST_TERMS
+
+    def read(self, texts: Sequence[str]) -> Essays:
+        """Essays as words alone, which is all that `--fast` needs."""
+        tokens = self.lexicon.read([for_analyser(text) for text in texts])
+        return Essays(tokens, (), self.lexicon.read([]), np.zeros(len(texts) + 1, np.int64))
+
+    def read_sentences(self, split: Sequence[Sequence[Sentence]]) -> Essays:
+        sentences = [sentence for essay in split for sentence in essay]
+        tokens = self.lexicon.read([sentence.text for sentence in sentences])
+        firsts = np.cumsum([0, *map(len, split)], dtype=np.int64)
+        return Essays(tokens.regrouped(firsts), sentences, tokens, firsts)
+
+    def prompts(self, expansions: Sequence[Expansion]) -> Points:
+        rows = self.lexical.prompts(expansions)
+        if self.semantic is None:
+            return _lexical_only(rows)
+        return Points(rows, self.semantic.prompts([each.prompt for each in expansions]))
+
+    def sentences(self, texts: Sequence[str], tokens: Tokens | None = None) -> Points:
+        rows = self.lexical.texts(self.lexicon.read(texts) if tokens is None else tokens)
+        return Points(rows, self.semantic.sentences(texts)) if self.semantic else _lexical_only(rows)
+
+    def copying(self, essays: Essays, expansions: Sequence[Expansion], own: NDArray[np.int64]) -> Copying:
+        return find_copying(essays.tokens, self.lexicon.read([each.prompt for each in expansions]), own)
+
+    def profiles(self, essays: Essays, copied: NDArray[np.bool_]) -> Profiles:
+        """The essays without the words that they copied."""
+        kept = ~copied if self.recipe.ignore_copying else np.ones_like(copied)
+        rows = self.lexical.texts(essays.tokens, kept, opening=True)
+        if self.semantic is None:
+            return Profiles(rows, None)
+        tokens = essays.sentence_tokens
+        lengths = tokens.count(kept)
+        texts = [
+            sentence.text
+            if left == end - start
+            else " ".join(compress(words(sentence.text), kept[start:end]))
+            for sentence, left, (start, end) in zip(
+                essays.sentences, lengths.tolist(), pairwise(tokens.offsets.tolist()), strict=True
+            )
+        ]
+        shares = sentence_shares(lengths, essays.firsts, self.recipe.opening)
+        return Profiles(rows, Passages(self.semantic.sentences(texts), shares))
+
+    def similarities(self, left: Points, right: Points) -> Floats:
+        lexical = self.lexical.similarities(left.lexical, right.lexical)
+        return np.asarray(left.semantic @ right.semantic.T + self._lexical_weight * lexical)
+
+    def _pooled(self, essays: Profiles, prompts: Points) -> Floats:
+        lexical = self._lexical_weight * self.lexical.similarities(essays.lexical, prompts.lexical)
+        if essays.passages is None:
+            return lexical
+        return lexical + essays.passages.similarities(prompts.semantic, self.recipe.temperature)
+
+    def standings(self, essays: Profiles, prompts: Points) -> Floats:
+        """Each essay's standing on each prompt."""
+        similarities = self._pooled(essays, prompts)
+        if not self.recipe.calibrate:
+            return similarities
+        of_essay = Chance.of(self._pooled(essays, self.bank_prompts), axis=1).standing(similarities)
+        of_prompt = Chance.of(self._pooled(self._bank_responses, prompts), axis=0).standing(similarities)
+        return (1 - self.recipe.prompt_side) * of_essay + self.recipe.prompt_side * of_prompt
+
+    def sentence_standings(self, sentences: Points, prompts: Points) -> Floats:
+        """Each sentence's standing on each prompt, against the sentences of the reference responses."""
+        chance = Chance.of(self.similarities(self._bank_sentences, prompts), axis=0)
+        return chance.standing(self.similarities(sentences, prompts))
+
+    def all_standings(self, split: Sequence[Sequence[Sentence]], expansions: Sequence[Expansion]) -> Floats:
+        """What each essay's standing would be, had it been handed in for each prompt."""
+        essays, prompts = self.read_sentences(split), self.prompts(expansions)
+        standings = self.standings(self.profiles(essays, np.zeros(essays.tokens.offsets[-1], bool)), prompts)
+        for column, expansion in enumerate(expansions):
+            copied = self.copying(essays, [expansion], np.zeros(len(split), np.int64)).words
+            if len(rows := np.flatnonzero(essays.tokens.count(copied))):
+                copiers = self.read_sentences([split[row] for row in rows])
+                profiles = self.profiles(copiers, copied[np.isin(essays.tokens.rows, rows)])
+                standings[rows, column] = self.standings(profiles, prompts[column : column + 1])[:, 0]
+        return standings

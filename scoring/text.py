@@ -1,0 +1,87 @@
+"""One form for a text however it was saved: typography, line breaks and anonymisation marks are undone."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from dataclasses import dataclass
+
+_LINE_HYPHEN = r"[-\u00ad\u2010\u2011][ \t]*(?:\r\n|[\n\r\f])\s*"
+_MARK = (
+    r"@(?:caps|person|organization|location|date|time|money|percent|month|email|num|dr|city|state)\d*\b"
+    r"|\bgeneric_[a-z]+\b|\b[a-z]+_(?:name|pii)\b|\{[a-z_ ]{2,20}\}"
+)
+_UNUSUAL = re.compile(
+    rf"\b(?P<head>[^\W\d_]{{1,40}}){_LINE_HYPHEN}(?P<tail>[^\W\d_]+)"
+    # A run of spaces, with any marks, bullets and dashes that stand alone in it.
+    rf"|(?P<gap>(?:\s|{_MARK}|(?<!\S)[-*•◦▪●·–—]+(?!\S))+)"
+    r"|(?P<dash>[-\u2010-\u2015]{2,}|[\u2010-\u2015])"
+    r"|[^\x00-\x7f\s\u2010-\u2015]|[\x00-\x08\x0e-\x1b\x7f]",
+    re.IGNORECASE,
+)
+_QUOTES = str.maketrans(dict.fromkeys("‘’‚‛ʼ´′", "'") | dict.fromkeys("“”„‟«»″", '"'))
+_AFFECTS_TERMS = re.compile(rf"{_LINE_HYPHEN}|[@_{{]")
+
+
+@dataclass(frozen=True)
+class Cleaned:
+    """A cleaned text, and the places (clean, original) from which the two run in step again."""
+
+    text: str
+    anchors: tuple[tuple[int, int], ...]
+
+    def original_offset(self, offset: int) -> int:
+        """Where a position in the cleaned text lies in the original."""
+        at = bisect_right(self.anchors, offset, key=lambda anchor: anchor[0]) - 1
+        clean, original = self.anchors[at]
+        limit = self.anchors[at + 1][1] if at + 1 < len(self.anchors) else original + offset - clean
+        return min(original + offset - clean, limit)
+
+
+def _plain(characters: str) -> str:
+    decomposed = unicodedata.normalize("NFKD", characters.translate(_QUOTES))
+    return "".join(c for c in decomposed if unicodedata.category(c) not in ("Mn", "Cf", "Cc", "Cs"))
+
+
+def _rejoin(head: str, tail: str, broken: str) -> str:
+    """Join "environ-/ment", but keep the hyphen of "well-/known"."""
+    from simplemma import is_known
+
+    def known(word: str) -> bool:
+        return is_known(word.lower(), lang="en")
+
+    compound = known(f"{head}-{tail}") or (known(head) and known(tail) and not known(head + tail))
+    return f"{head}-{tail}" if compound and "\u00ad" not in broken else head + tail
+
+
+def _replacement(match: re.Match[str]) -> str:
+    if match["head"]:
+        return _rejoin(_plain(match["head"]), _plain(match["tail"]), match[0])
+    if match["gap"] or match[0] == "\u200b":
+        return " "
+    return "-" if match["dash"] else _plain(match[0])
+
+
+def clean_with_offsets(text: str) -> Cleaned:
+    """Clean a text, and remember how to find its positions in the original."""
+    parts, anchors, done, length = [], [(0, 0)], 0, 0
+    for match in _UNUSUAL.finditer(text):
+        if match[0] == " ":
+            continue
+        kept, new = text[done : match.start()], _replacement(match)
+        parts += [kept, new]
+        length += len(kept) + len(new)
+        done = match.end()
+        anchors.append((length, done))
+    return Cleaned("".join(parts) + text[done:], tuple(anchors))
+
+
+def clean(text: str) -> str:
+    """The text on one line, in plain typography, without anonymisation marks."""
+    return " ".join(clean_with_offsets(text).text.split())
+
+
+def for_analyser(text: str) -> str:
+    """A text with the same words as `clean(text)`. Most essays need no work, which `--fast` relies on."""
+    if "\u00ad" in text or "\u2010" in text or "\u2011" in text or "@" in text or "_" in text or "{" in text:
+        return clean(text) if _AFFECTS_TERMS.search(text) else text
+    return clean(text) if "-" in text and re.search(r"-[ \t]*[\n\r\f]", text) else text
