@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""`python cli.py X` is `onprompt X`. Without the dependencies, it hands over to the .venv that `make` built."""
+"""`python cli.py X` is `onprompt X`. Without the dependencies it hands over to the .venv built by `make`."""
 
 import os
 import subprocess

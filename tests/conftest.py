@@ -23,10 +23,10 @@ def _away_from_the_users_index(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def need():
-    """need(present, what): skip without an optional tool, except in CI. A string names a module."""
+    """need(present, what): skip without an optional tool, except in CI. need(name) looks for a module."""
 
     def check(present, what=""):
-        if isinstance(present, str):
+        if isinstance(present, str) and not what:
             present, what = importlib.util.find_spec(present), present
         if not present:
             (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")

@@ -1,0 +1,56 @@
+PYTHON ?= python3
+WIKI ?= simple
+# Optional parts to install as well, such as EXTRAS=vectors,parser.
+EXTRAS ?=
+
+BIN := .venv/bin
+UV := .tools/bin/uv
+INSTALL := $(UV) pip install --quiet --python $(BIN)/python
+ONPROMPT := $(BIN)/python -m onprompt
+AT_INDEX := $(if $(INDEX),--index "$(INDEX)")
+
+.PHONY: install demo index-wiki serve parser test lint bench
+
+install: .venv/installed
+	$(if $(EXTRAS),$(INSTALL) --editable ".[$(EXTRAS)]")
+	@$(BIN)/python -m onprompt.fetch
+
+demo: install
+	$(ONPROMPT) demo -o demo
+
+index-wiki: install
+	$(ONPROMPT) index $(if $(SOURCE),$(if $(wildcard $(SOURCE)),$(SOURCE),"$(SOURCE)"),$(WIKI)) $(AT_INDEX)
+
+serve: install
+	$(ONPROMPT) serve $(AT_INDEX) $(if $(PORT),--port $(PORT))
+
+parser: .venv/installed
+	$(INSTALL) --editable ".[parser]" pip
+	$(BIN)/python -c "import en_core_web_sm" 2>/dev/null || $(BIN)/python -m spacy download en_core_web_sm
+
+test: install .venv/installed-dev
+	$(BIN)/pytest
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: install .venv/installed-dev
+	$(INSTALL) --editable ".[vectors,skip-thoughts]"
+	$(BIN)/python -m benchmarks $(ONLY)
+
+$(UV):
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "onprompt needs Python 3.11 or later: run make PYTHON=python3.11")'
+	$(PYTHON) -m venv .tools || $(PYTHON) -m pip --version >/dev/null
+	.tools/bin/python -m pip install --quiet uv || $(PYTHON) -m pip install --quiet --upgrade --target .tools uv
+
+.venv/installed: pyproject.toml | $(UV)
+	test -x $(BIN)/python || $(UV) venv --quiet --python $(PYTHON) .venv
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/installed-dev: .venv/installed
+	$(INSTALL) --group dev
+	@touch $@

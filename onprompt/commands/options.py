@@ -1,0 +1,126 @@
+"""Groups of options that several commands share."""
+
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, is_dataclass
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from indexes.errors import OnpromptError
+from onprompt.settings import DEFAULT_MEASURE, Settings
+from prf.expansion import METHODS, ExpansionSettings
+
+if TYPE_CHECKING:
+    from onprompt.batches import Prompts
+    from onprompt.essay import Essay
+
+MethodOption = Annotated[str, typer.Option(metavar="M", help=f"The expander: {', '.join(METHODS)}.")]
+FastOption = Annotated[bool, typer.Option("--fast", help="Leave out the sentence encoder.")]
+ScoreColumnOption = Annotated[str, typer.Option(metavar="C", help="The column with the human scores.")]
+_Column = Annotated[str | None, typer.Option(metavar="C", help="Name a column that is not recognised.")]
+
+
+def grouped(command: Callable[..., None]) -> Callable[..., None]:
+    """Let a command take a dataclass as a parameter: each of its fields becomes an option."""
+    parameters = inspect.signature(command).parameters.values()
+    groups = {each.name: each.annotation for each in parameters if is_dataclass(each.annotation)}
+    fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+    @wraps(command)
+    def call(**options: Any) -> None:
+        built = {
+            name: group(**{field: options.pop(field) for field in fields[name]})
+            for name, group in groups.items()
+        }
+        command(**built, **options)
+
+    flat = [
+        option.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+        for each in parameters
+        for option in (fields[each.name].values() if each.name in groups else [each])
+    ]
+    call.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
+    call.__annotations__ = {option.name: option.annotation for option in flat}
+    return call
+
+
+@dataclass(frozen=True)
+class ExpansionOptions:
+    terms: Annotated[int, typer.Option(metavar="N", help="Expansion terms, the paper's |e|.")] = 200
+    docs: Annotated[
+        int | None, typer.Option(metavar="N", help="Feedback articles, |F|. Default: 50, or 20 for prf.")
+    ] = None
+    omega: Annotated[float, typer.Option(metavar="W", help="The belief in the background model.")] = 0.8
+    add: Annotated[list[str] | None, typer.Option(metavar="WORD", help="Add a term. Repeatable.")] = None
+    exclude: Annotated[list[str] | None, typer.Option(metavar="WORD", help="Drop a term. Repeatable.")] = None
+
+    def settings(self, method: str) -> ExpansionSettings:
+        return Settings.from_options(vars(self) | {"method": method}).expansion
+
+
+@dataclass(frozen=True)
+class ScoringOptions:
+    method: MethodOption = "robust"
+    fast: FastOption = False
+    require_encoder: Annotated[
+        bool, typer.Option("--require-encoder", help="Stop if the encoder cannot be had.")
+    ] = False
+    cohort: Annotated[
+        bool, typer.Option("--cohort", help="Also learn the topic from the other essays on the prompt.")
+    ] = False
+    strictness: Annotated[
+        str, typer.Option(metavar="S", help="For off_topic: lenient, normal or strict.")
+    ] = "normal"
+    min_words: Annotated[int, typer.Option(metavar="N", help="Flag shorter essays.")] = Settings.min_words
+    sentence_measure: Annotated[
+        str,
+        typer.Option(
+            metavar="M",
+            help="default, tfidf, word2vec, idf-embeddings, weighted-embeddings or skip-thoughts.",
+        ),
+    ] = DEFAULT_MEASURE
+    model: Annotated[Path | None, typer.Option(metavar="DIR", help="Add predicted_score by this model.")] = (
+        None
+    )
+
+    def settings(self, expansion: ExpansionOptions) -> Settings:
+        return Settings.from_options(vars(self) | vars(expansion))
+
+
+@dataclass(frozen=True)
+class EssayOptions:
+    essays: Annotated[list[Path], typer.Argument(metavar="ESSAYS...", help="Files, folders, zips or tables.")]
+    prompt: Annotated[str | None, typer.Option(metavar="TEXT", help="The prompt of every essay.")] = None
+    prompt_file: Annotated[Path | None, typer.Option(metavar="F", help="A file with that prompt.")] = None
+    prompts: Annotated[Path | None, typer.Option(metavar="TABLE", help="A table of prompts by id.")] = None
+    id_column: _Column = None
+    text_column: _Column = None
+    prompt_id_column: _Column = None
+    prompt_column: _Column = None
+    student_column: _Column = None
+    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook.")] = None
+
+    @property
+    def files(self) -> list[Path]:
+        return [*self.essays, *filter(None, (self.prompt_file, self.prompts))]
+
+    def read(self, keep: Sequence[str] = (), skip: Sequence[Path] = ()) -> "tuple[Iterator[Essay], Prompts]":
+        """The essays, with the `keep` columns in their `extra`, and their prompts."""
+        from onprompt.inputs import read_inputs
+        from onprompt.reading import Columns, read_prompt_file
+
+        if sum(each is not None for each in (self.prompt, self.prompt_file, self.prompts)) > 1:
+            raise OnpromptError("Give only one of --prompt, --prompt-file and --prompts.")
+        names = (
+            self.id_column,
+            self.text_column,
+            self.prompt_id_column,
+            self.prompt_column,
+            self.student_column,
+        )
+        prompt = read_prompt_file(self.prompt_file) if self.prompt_file else self.prompt
+        skip = [*skip, *filter(None, [self.prompt_file])]
+        return read_inputs(self.essays, prompt, self.prompts, Columns(*names, tuple(keep), self.sheet), skip)

@@ -1,0 +1,51 @@
+"""`onprompt score`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from onprompt.commands.app import SOME_UNSCORED, IndexOption, app, say
+from onprompt.commands.options import EssayOptions, ExpansionOptions, ScoringOptions, grouped
+
+
+@app.command()
+@grouped
+def score(
+    source: EssayOptions,
+    scoring: ScoringOptions,
+    expansion: ExpansionOptions,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="F", help="A .csv, .tsv, .xlsx or .jsonl file. Default: print CSV."
+        ),
+    ] = None,
+    sentences: Annotated[
+        Path | None, typer.Option(metavar="F", help="Also write a row for each sentence.")
+    ] = None,
+    report: Annotated[Path | None, typer.Option(metavar="F.html", help="Also write a report.")] = None,
+    keep_column: Annotated[
+        list[str] | None, typer.Option(metavar="C", help="Carry an input column through. Repeatable.")
+    ] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Score on a Dask cluster.")] = None,
+    index: IndexOption = None,
+) -> None:
+    """Score essays against their prompts. A run with -o that is interrupted resumes."""
+    from tqdm import tqdm
+
+    from indexes.index import open_index
+    from onprompt.engine import Engine
+    from onprompt.run import Outputs, Run
+
+    outputs = Outputs(output, sentences, report, tuple(dict.fromkeys(keep_column or ())))
+    outputs.check(source.files)
+    essays, prompts = source.read(outputs.kept, skip=outputs.files)
+    engine = Engine(open_index(index), scoring.settings(expansion))
+    with tqdm(desc="Scoring", unit=" essays", disable=None, leave=False) as bar:
+        tally = Run(engine, prompts, outputs, scheduler, bar.update).score(essays)
+    say(str(tally))
+    if outputs.files:
+        say(f"Wrote {', '.join(map(str, outputs.files))}.")
+    if tally.unscored:
+        raise typer.Exit(SOME_UNSCORED)

@@ -1,0 +1,35 @@
+"""Essays together with their prompts."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice
+from pathlib import Path
+
+from indexes.errors import OnpromptError
+from onprompt.batches import Prompts
+from onprompt.essay import Essay
+from onprompt.reading import Columns, read_essays, read_prompts
+
+# How many essays are searched for a prompt of their own, when none is given.
+_LOOK_AHEAD = 1000
+
+
+def read_inputs(
+    paths: Sequence[Path],
+    prompt: str | None,
+    prompts: Path | Mapping[str, str] | None,
+    columns: Columns,
+    skip: Sequence[Path] = (),
+) -> tuple[Iterator[Essay], Prompts]:
+    """Read essays for one prompt, for prompts by id, or for the prompts in their own table."""
+    if isinstance(prompts, Path):
+        skip, prompts = [*skip, prompts], read_prompts(prompts, columns)
+    essays = read_essays(paths, columns, prompt_ids=prompts or (), skip=skip)
+    if prompt is None and prompts is None:
+        first = list(islice(essays, _LOOK_AHEAD))
+        if not any(essay.prompt for essay in first):
+            raise OnpromptError(
+                "The essays have no prompt. Give --prompt, --prompt-file or --prompts, "
+                "or name their table's prompt column with --prompt-column."
+            )
+        essays = chain(first, essays)
+    return essays, prompts if prompt is None else prompt
