@@ -18,26 +18,28 @@ from indexes.sentence_models.thoughts import SkipThoughts
 from indexes.sentence_models.weights import learn_weights, sentence_idf
 from indexes.sentence_models.word_vectors import cbow_vectors, pretrained_vectors, trained_vocabulary
 from indexes.sources import read_articles, source_name
+from indexes.sources.download import EDITIONS
 from indexes.vectors.word2vec import require_gensim
 
 Sources = Sequence[str | Path]
 
 
-def _named_or_indexed(index: Index, sources: Sources) -> Sources:
-    if sources:
-        return sources
+def indexed_sources(index: Index) -> list[str]:
+    """The sources that the index was built from, as `read_articles` takes them."""
+    downloads = {source_name(edition): edition for edition in EDITIONS}
     for source in index.manifest.sources:
-        # The names of downloads are recorded as they are, and files by their full paths.
-        if Path(source).is_absolute() and not Path(source).exists():
+        if source not in downloads and not Path(source).exists():
             raise OnpromptError(
                 f"The index was built from {source}, which is no longer there. "
                 "Name the text to train on: any files or folders that `onprompt index` takes, or `simple`."
             )
-    return index.manifest.sources
+    return [downloads.get(source, source) for source in index.manifest.sources]
 
 
-def _read(sources: Sources, max_words: int) -> Corpus:
-    return read_corpus((article.text for article in read_articles(sources)), max_words)
+def _read(index: Index, sources: Sources, max_words: int) -> Corpus:
+    # Damage that the user accepted with `index --allow-partial` is accepted here too.
+    accepted = bool(index.manifest.problems) and tuple(map(source_name, sources)) == index.manifest.sources
+    return read_corpus((article.text for article in read_articles(sources, accepted)), max_words)
 
 
 def _record(sources: Sources, corpus: Corpus, started: float) -> dict[str, object]:
@@ -55,14 +57,14 @@ def train_weights(
 ) -> WordModel:
     """Train and store the vectors, IDF and learned weights. With no sources, read those of the index."""
     started = time.process_time()
-    sources = _named_or_indexed(index, sources)
+    sources = sources or indexed_sources(index)
     storage.require_writable(index, "weights")
     if vector_file:
         vocabulary, vectors = pretrained_vectors(vector_file)
-        corpus = _read(sources, settings.max_words).over(vocabulary)
+        corpus = _read(index, sources, settings.max_words).over(vocabulary)
     else:
         require_gensim()
-        corpus = _read(sources, settings.max_words)
+        corpus = _read(index, sources, settings.max_words)
         corpus = corpus.over(trained_vocabulary(corpus))
         vectors = cbow_vectors(corpus, settings)
     weights = learn_weights(corpus, vectors, settings.triples, settings.seed)
@@ -76,10 +78,10 @@ def train_skip_thoughts(index: Index, sources: Sources, settings: ThoughtSetting
     """Train and store the encoder, over the word vectors that `train_weights` stored."""
     started = time.process_time()
     require_jax()
-    sources = _named_or_indexed(index, sources)
+    sources = sources or indexed_sources(index)
     storage.require_writable(index, "skip-thoughts")
     words = storage.load_word_model(index)
-    corpus = _read(sources, settings.max_words).over(words.words)
+    corpus = _read(index, sources, settings.max_words).over(words.words)
     model, losses = learn_thoughts(corpus, words.vectors, settings)
     tenths = np.array_split(losses, min(10, len(losses)))
     details = {"settings": asdict(settings), "losses": [float(tenth.mean()) for tenth in tenths]}

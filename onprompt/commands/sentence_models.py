@@ -11,9 +11,8 @@ from onprompt.commands.app import IndexOption, JsonOption, print_json, print_tab
 
 Sources = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[SOURCE]...", help="Text to learn from, as for `index`. Default: the index's."),
+    typer.Argument(metavar="SOURCE", help="Text to learn from, as for `index`. Default: the index's."),
 ]
-MaxWords = Annotated[int, typer.Option(min=1, metavar="N", help="Stop reading after this many words.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="Fixes every random choice.")]
 
 
@@ -32,7 +31,7 @@ def weights(
         bool, typer.Option("--list", help="List the weights that are already trained, and train nothing.")
     ] = False,
     top: Annotated[int, _amount("How many of the highest and the lowest weights to list.")] = 15,
-    max_words: MaxWords = WeightSettings.max_words,
+    max_words: Annotated[int, _amount("Stop reading after this many words.")] = WeightSettings.max_words,
     dimensions: Annotated[int, _amount("Size of the CBOW vectors.")] = WeightSettings.dimensions,
     epochs: Annotated[int, _amount("CBOW's passes over the text.")] = WeightSettings.epochs,
     triples: Annotated[int, _amount("Sentence triples to learn the weights from.")] = WeightSettings.triples,
@@ -74,7 +73,9 @@ def skip_thoughts(
     size: Annotated[int, _amount("Size of the GRUs and of a sentence's vector.")] = ThoughtSettings.size,
     sentences: Annotated[int, _amount("Sentences to train on.")] = ThoughtSettings.sentences,
     length: Annotated[int, _amount("Words read of each training sentence.")] = ThoughtSettings.length,
-    max_words: MaxWords = ThoughtSettings.max_words,
+    max_words: Annotated[
+        int | None, _amount(f"Stop reading after this many words. Default: {ThoughtSettings.max_words}.")
+    ] = None,
     seed: Seed = ThoughtSettings.seed,
     index: IndexOption = None,
 ) -> None:
@@ -92,6 +93,7 @@ def skip_thoughts(
     require_jax()
     if not is_trained(opened, "weights"):
         say("There are no word vectors yet, so `train weights` comes first.")
-        train_weights(opened, sources or (), WeightSettings(seed=seed))
-    train_skip_thoughts(opened, sources or (), ThoughtSettings(max_words, size, sentences, length, seed))
+        train_weights(opened, sources or (), WeightSettings(max_words or WeightSettings.max_words, seed=seed))
+    settings = ThoughtSettings(max_words or ThoughtSettings.max_words, size, sentences, length, seed)
+    train_skip_thoughts(opened, sources or (), settings)
     say(f"Stored the skip-thoughts encoder with the index at {opened.location}.")

@@ -27,7 +27,7 @@ def corpus():
 def trained(need, corpus):
     need("jax")
     vectors = np.random.default_rng(1).normal(size=(len(corpus.words), 24)).astype(np.float32)
-    return learn_thoughts(corpus, vectors, ThoughtSettings(size=16, sentences=12_000, length=5))
+    return learn_thoughts(corpus, vectors, ThoughtSettings(size=16, sentences=25_000, length=5))
 
 
 def test_two_steps_of_the_gru_worked_by_hand():

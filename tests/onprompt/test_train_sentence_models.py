@@ -1,3 +1,4 @@
+import gzip
 import json
 import shutil
 import subprocess
@@ -7,11 +8,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from indexes.build import BuildOptions, build_index
 from indexes.errors import OnpromptError
 from indexes.index import open_index
 from indexes.sentence_models import storage
 from indexes.sentence_models.settings import ThoughtSettings, WeightSettings
-from indexes.sentence_models.training import train_skip_thoughts, train_weights
+from indexes.sentence_models.training import indexed_sources, train_skip_thoughts, train_weights
+from indexes.sources import source_name
+from onprompt.commands import sentence_models as commands
 from scoring.measures import load_measure
 
 QUICK = WeightSettings(dimensions=16, triples=2000)
@@ -69,6 +73,17 @@ def test_skip_thoughts_trains_from_the_command_line_and_scores_without_jax(need,
     assert load_measure("skip-thoughts", index).similarities(["the cars"], ["school"]) == before
 
 
+def test_skip_thoughts_first_trains_the_vectors_that_it_lacks_under_the_same_cap(need, index, monkeypatch):
+    need("jax")
+    need("gensim")
+    monkeypatch.setattr(
+        commands, "WeightSettings", lambda max_words, seed: replace(QUICK, max_words=max_words)
+    )
+    commands.skip_thoughts(size=4, sentences=1, max_words=300, index=index.location)
+    for kind in ("weights", "skip-thoughts"):
+        assert 300 <= storage.training_record(index, kind)["running_words"] < 400
+
+
 def test_a_seed_repeats_the_whole_model(need, index):
     need("gensim")
     first, again, other = (train_weights(index, (), replace(QUICK, seed=seed)) for seed in (1, 1, 2))
@@ -116,6 +131,20 @@ def test_sources_that_have_gone_are_named(index, tmp_path):
     moved = replace(index, manifest=replace(index.manifest, sources=(str(tmp_path / "gone.jsonl"),)))
     with pytest.raises(OnpromptError, match=r"gone\.jsonl, which is no longer there\. Name the text"):
         train_weights(moved, (), QUICK)
+
+
+def test_an_index_of_a_download_leads_back_to_that_download(index):
+    manifest = replace(index.manifest, sources=(source_name("simple"),))
+    assert indexed_sources(replace(index, manifest=manifest)) == ["simple"]
+
+
+def test_a_damaged_source_is_read_only_if_the_index_accepted_it(index, sample, vector_file, tmp_path):
+    cut = tmp_path / "cut.jsonl.gz"
+    cut.write_bytes(gzip.compress((sample / "articles.jsonl").read_bytes())[:-2000])
+    with pytest.raises(OnpromptError, match=r"cut\.jsonl\.gz"):
+        train_weights(index, [cut], QUICK, vector_file)
+    salvaged = build_index([cut], tmp_path / "partial", BuildOptions(allow_partial=True))
+    assert train_weights(salvaged, (), QUICK, vector_file).weights[0] != 1
 
 
 def test_a_missing_framework_names_the_extra(index, monkeypatch):
