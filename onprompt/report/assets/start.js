@@ -1,0 +1,1 @@
+showReport(byId("report"), JSON.parse(byId("report-data").textContent));

@@ -1,0 +1,118 @@
+"""Results as the plain data that the pages' scripts draw.
+
+Texts are cut into pieces here, so that no offset has to mean the same in Python and in JavaScript.
+"""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from datetime import date
+from statistics import quantiles
+
+from indexes.analyser import analyse
+from onprompt import __version__
+from onprompt.engine import Engine
+from onprompt.results import Result
+from onprompt.settings import DEFAULT_MEASURE
+from prf.expansion import Expansion
+
+View = dict[str, object]
+
+# Where a sentence counts as related to the prompt, and as close to it, on the default measure's scale.
+BANDS = (0.4, 0.7)
+# An index with fewer articles than this knows too few topics for real essays.
+_FEW_ARTICLES = 1000
+_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\xad]|(?<=\w)['’](?=\w))+")
+
+
+def marked(text: str, terms: Collection[str]) -> list[str]:
+    """A text in pieces, of which every second one is a form of one of `terms`."""
+    pieces, done = [], 0
+    for word in _WORD.finditer(text):
+        if any(term in terms for term in analyse(word[0])):
+            pieces += [text[done : word.start()], word[0]]
+            done = word.end()
+    return [*pieces, text[done:]]
+
+
+def _spans(result: Result) -> Iterator[View]:
+    """The whole text: its sentences, and whatever lies between them."""
+    text, terms, done = result.essay.text, set(result.row.matched_terms.split()), 0
+    for sentence in result.feedback.sentences if result.feedback else ():
+        yield {
+            "before": text[done : sentence.start],
+            "pieces": marked(sentence.text, terms),
+            "relevance": round(sentence.relevance, 3),
+            "drifts": sentence.drifts,
+        }
+        done = sentence.end
+    yield {"before": text[done:]}
+
+
+def essay_view(result: Result) -> View:
+    row, feedback = result.row, result.feedback
+    return {
+        "id": row.essay_id,
+        "student": row.student,
+        "status": row.status,
+        "relevance": row.relevance,
+        "offTopic": bool(row.off_topic),
+        "flags": row.flags.split(";") if row.flags else [],
+        "message": row.message,
+        "words": row.words,
+        "predicted": result.predicted_score,
+        "matched": row.matched_terms.split(),
+        "unused": feedback.unused_terms if feedback else (),
+        "unaddressed": feedback.unaddressed_parts if feedback else (),
+        "spans": list(_spans(result)) if feedback else [],
+    }
+
+
+def shading(results: Sequence[Result], engine: Engine) -> View:
+    """How to shade sentences. Raw cosines have no fixed scale, so they are shaded in thirds."""
+    relative = engine.settings.sentence_measure != DEFAULT_MEASURE
+    bands: Sequence[float] = BANDS
+    if relative:
+        scores = [each.relevance for r in results if r.feedback for each in r.feedback.sentences]
+        if len(scores) > 1:
+            bands = [max(cut, 0.001) for cut in quantiles(scores, n=3)]
+    return {"bands": bands, "relative": relative, "findsDrift": engine.encoder is not None}
+
+
+def _expansion_view(expansion: Expansion) -> View:
+    return {
+        "terms": [{"term": each.term, "inPrompt": each.in_prompt} for each in expansion.terms],
+        "articles": [
+            {
+                "title": each.title,
+                "weight": round(each.weight, 4),
+                "url": each.url if each.url.startswith(("https://", "http://")) else "",
+            }
+            for each in expansion.documents
+        ],
+    }
+
+
+def report_view(results: Sequence[Result], engine: Engine) -> View:
+    groups: dict[str, tuple[Expansion, list[Result]]] = {}
+    for result in results:
+        if result.topic:
+            groups.setdefault(result.topic.prompt, (result.topic.expansion, []))[1].append(result)
+    articles = engine.index.manifest.documents
+    return {
+        "date": date.today().isoformat(),
+        "version": __version__,
+        "method": engine.method + "+cohort" * engine.settings.cohort,
+        "articles": articles,
+        "smallIndex": articles < _FEW_ARTICLES,
+        "shading": shading(results, engine),
+        "prompts": [
+            {
+                "ids": list(dict.fromkeys(filter(None, (each.row.prompt_id for each in members)))),
+                "text": prompt,
+                "essays": list(map(essay_view, members)),
+                **_expansion_view(expansion),
+            }
+            for prompt, (expansion, members) in groups.items()
+        ],
+        "unscored": [essay_view(result) for result in results if result.topic is None],
+    }
