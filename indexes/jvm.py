@@ -15,7 +15,10 @@ from indexes.errors import OnpromptError
 _OPTIONS = (
     "-Xrs",  # Ctrl-C belongs to Python.
     "-Xmx1g",
-    "-Xms48m",
+    "-Xms256m",
+    # Less inlining more than halves the time spent compiling, and Lucene runs no slower.
+    "-XX:FreqInlineSize=60",
+    "-XX:InlineSmallCode=600",
     "-XX:+UseSerialGC",
     "-XX:-UsePerfData",
     "-XX:+UnlockDiagnosticVMOptions",
