@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from indexes.analyser import term_of, words
 
@@ -26,12 +26,9 @@ def topic_terms(terms: Sequence[str]) -> list[str]:
     return [term for term in terms if term not in INSTRUCTION_WORDS] or list(terms)
 
 
-def phrases(prompt: str, terms: Collection[str]) -> list[tuple[str, ...]]:
-    """The distinct pairs of `terms` that stand side by side in the prompt, and those that stand alone."""
-    found: list[tuple[str, ...]] = []
-    for clause in re.split(r"[,.;:?!()]", prompt):
-        for wanted, group in groupby(map(term_of, words(clause)), key=terms.__contains__):
-            if wanted:
-                run = tuple(dict.fromkeys(group))
-                found += list(pairwise(run)) or [run]
-    return list(dict.fromkeys(found))
+def adjacent_pairs(prompt: str, terms: Collection[str]) -> list[tuple[str, str]]:
+    """The distinct pairs of `terms` that no other word or punctuation mark separates in the prompt."""
+    pairs = (
+        pair for clause in re.split(r"[,.;:?!()]", prompt) for pair in pairwise(map(term_of, words(clause)))
+    )
+    return [(one, two) for one, two in dict.fromkeys(pairs) if one != two and one in terms and two in terms]
