@@ -21,7 +21,7 @@ from scoring.cohort import cohort_standings
 from scoring.duplicates import SIGNATURE, near_duplicates
 from scoring.encoder import Encoder, EncoderUnavailableError, load_encoder
 from scoring.lexical import lexical_bank
-from scoring.matcher import Matcher, Points, Yardstick, load_yardstick
+from scoring.matcher import Matcher, Yardstick, load_yardstick
 from scoring.measures import Measure, load_measure
 from scoring.recipe import Recipe
 from scoring.text import clean
@@ -203,8 +203,7 @@ class Engine:
         for prompt, by_text in standings.items():
             with self._lock:
                 matcher, texts = self.matcher, sorted(by_text)
-                pieces = [texts[start : start + 256] for start in range(0, len(texts), 256)]
-                points = Points.stack([essay_points(matcher, piece, self.expand(prompt)) for piece in pieces])
+                points = essay_points(matcher, texts, [self.expand(prompt)], np.zeros(len(texts), np.int64))
                 cohort = cohort_standings(matcher, points, np.array([by_text[text] for text in texts]))
             by_text.update(zip(texts, cohort.standings.tolist(), strict=True))
             refusals[prompt] = cohort.refusal

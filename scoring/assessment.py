@@ -18,10 +18,11 @@ from scoring.matcher import Essays, Matcher, Points
 from scoring.measures import Measure
 from scoring.overlap import matched_terms, overlap
 from scoring.parts import prompt_parts
-from scoring.space import term_counts
+from scoring.space import stacked, term_counts
 from scoring.splitting import split_sentences
 
 _QUOTED_WORDS = 6
+_ESSAYS_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -147,8 +148,13 @@ def assess(matcher: Matcher, batch: Batch) -> list[Assessment]:
     return list(map(Assessment._make, zip(*columns, strict=True)))
 
 
-def essay_points(matcher: Matcher, texts: Sequence[str], expansion: Expansion) -> Points:
+def essay_points(
+    matcher: Matcher, texts: Sequence[str], expansions: Sequence[Expansion], own: NDArray[np.int64]
+) -> Points:
     """Whole essays in both spaces, as a cohort compares them."""
-    essays = _read(matcher, texts, split=matcher.semantic is not None)
-    copied = matcher.copying(essays, [expansion], np.zeros(len(texts), np.int64)).words
-    return matcher.profiles(essays, copied).points
+    parts = []
+    for start in range(0, len(texts), _ESSAYS_AT_ONCE):
+        rows = slice(start, start + _ESSAYS_AT_ONCE)
+        essays = _read(matcher, texts[rows], split=matcher.semantic is not None)
+        parts.append(matcher.profiles(essays, matcher.copying(essays, expansions, own[rows]).words).points)
+    return Points(stacked([part.lexical for part in parts]), np.vstack([part.semantic for part in parts]))

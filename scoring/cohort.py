@@ -47,7 +47,7 @@ def cohort_standings(matcher: Matcher, essays: Points, standings: Floats) -> Coh
     if np.median(standings[better]) < _TRUSTED_STANDING:
         return Cohort(standings, "--cohort was not used: too few of the essays on this prompt keep to it.")
     peers = better[:: -(-len(better) // _MOST_PEERS)]
-    chosen = Points(essays.lexical[peers], essays.semantic[peers])
+    chosen = essays[peers]
     among_peers = np.empty(count)
     for start in range(0, count, _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)

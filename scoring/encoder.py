@@ -87,7 +87,7 @@ class Encoder:
         self._pool = ThreadPoolExecutor(usable_cores())
         # The latest vectors, by a digest of their text: the texts themselves are not kept.
         self.remembered: OrderedDict[bytes, Vectors] = OrderedDict()
-        self._capacity = capacity
+        self.capacity = capacity
         self._lock = threading.Lock()
 
     def _encode_one(self, text: str) -> Vectors:
@@ -106,7 +106,7 @@ class Encoder:
             self.remembered.update(vectors)
             for key in vectors:
                 self.remembered.move_to_end(key)
-            while len(self.remembered) > self._capacity:
+            while len(self.remembered) > self.capacity:
                 self.remembered.popitem(last=False)
         return np.array([vectors[key] for key in keys], dtype=np.float32).reshape(-1, DIMENSIONS)
 

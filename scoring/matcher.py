@@ -20,7 +20,7 @@ from scoring.lexical import LexicalBank, LexicalSpace, lexical_bank
 from scoring.lexicon import Tokens
 from scoring.recipe import Recipe
 from scoring.semantic import Passages, SemanticSpace, encoded_bank, sentence_shares
-from scoring.space import Floats, stacked
+from scoring.space import Floats
 from scoring.splitting import Sentence
 from scoring.text import for_analyser
 
@@ -50,12 +50,8 @@ class Points:
     lexical: csr_array
     semantic: Floats
 
-    def __getitem__(self, rows: slice) -> "Points":
+    def __getitem__(self, rows: slice | NDArray[np.int64]) -> "Points":
         return Points(self.lexical[rows], self.semantic[rows])
-
-    @staticmethod
-    def stack(parts: Sequence["Points"]) -> "Points":
-        return Points(stacked([part.lexical for part in parts]), np.vstack([part.semantic for part in parts]))
 
 
 @dataclass(frozen=True, eq=False)

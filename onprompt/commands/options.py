@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 MethodOption = Annotated[str, typer.Option(metavar="M", help=f"The expander: {', '.join(METHODS)}.")]
 FastOption = Annotated[bool, typer.Option("--fast", help="Leave out the sentence encoder.")]
 ScoreColumnOption = Annotated[str, typer.Option(metavar="C", help="The column with the human scores.")]
+StrictnessOption = Annotated[str, typer.Option(metavar="S", help="For off_topic: lenient, normal or strict.")]
 _Column = Annotated[str | None, typer.Option(metavar="C", help="Name a column that is not recognised.")]
 
 
@@ -71,9 +72,7 @@ class ScoringOptions:
     cohort: Annotated[
         bool, typer.Option("--cohort", help="Also learn the topic from the other essays on the prompt.")
     ] = False
-    strictness: Annotated[
-        str, typer.Option(metavar="S", help="For off_topic: lenient, normal or strict.")
-    ] = "normal"
+    strictness: StrictnessOption = "normal"
     min_words: Annotated[int, typer.Option(metavar="N", help="Flag shorter essays.")] = Settings.min_words
     sentence_measure: Annotated[
         str,

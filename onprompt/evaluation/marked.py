@@ -63,6 +63,8 @@ def marked_essays(essays: Iterable[Essay], prompts: Prompts, score_column: str |
         left_out.append(f"Row {number} (essay {essay.essay_id}) is left out. {reason}")
         _log.warning("%s", left_out[-1])
     if not kept:
-        needs = f"a text, a prompt and a number in {score_column!r}" if score_column else "a text and a prompt"
+        needs = (
+            f"a text, a prompt and a number in {score_column!r}" if score_column else "a text and a prompt"
+        )
         raise OnpromptError(f"No row can be used: each needs {needs}.")
     return Marked(kept, texts, np.array(marks, np.float64), left_out)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.stats import rankdata
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.int64]
@@ -19,20 +18,23 @@ class Estimate:
     low: float | None = None
     high: float | None = None
 
-    def show(self, scale: float = 1, decimals: int = 3) -> str:
+    def show(self, percent: bool = False) -> str:
+        scale, decimals = (100, 1) if percent else (1, 3)
         value, low, high = (
             "n/a" if x is None else f"{x * scale:.{decimals}f}" for x in (self.value, self.low, self.high)
         )
         return value if self.low is None else f"{value} [{low}, {high}]"
 
 
-def bootstrap(statistic: Callable[[Rows], float], size: int, resamples: int) -> Estimate:
+def bootstrap(
+    statistic: Callable[[Rows], float], size: int, resamples: int, draws: int | None = None
+) -> Estimate:
     """A statistic of `size` rows. Every call draws the same resamples, so methods are compared alike."""
     value = statistic(np.arange(size))
     if np.isnan(value):
         return Estimate(None)
     random = np.random.default_rng(0)
-    values = np.array([statistic(random.integers(size, size=size)) for _ in range(resamples)])
+    values = np.array([statistic(random.integers(size, size=draws or size)) for _ in range(resamples)])
     if np.isnan(values).all():
         return Estimate(value)
     low, high = np.nanpercentile(values, [2.5, 97.5])
@@ -69,11 +71,18 @@ def pearson(x: Floats, y: Floats) -> float:
     """Pearson's r, or NaN where either side is constant."""
     if len(x) < 2 or np.ptp(x) == 0 or np.ptp(y) == 0:
         return float("nan")
-    return float(np.corrcoef(x, y)[0, 1])
+    x, y = x - x.mean(), y - y.mean()
+    return float(x @ y / np.sqrt((x @ x) * (y @ y)))
+
+
+def _ranks(values: Floats) -> Floats:
+    """Tied values share their mean rank. A bootstrap calls this too often for scipy's overhead."""
+    ordered = np.sort(values)
+    return np.asarray((np.searchsorted(ordered, values) + np.searchsorted(ordered, values, "right")) / 2)
 
 
 def spearman(x: Floats, y: Floats) -> float:
-    return pearson(rankdata(x), rankdata(y))
+    return pearson(_ranks(x), _ranks(y))
 
 
 def partial_spearman(x: Floats, y: Floats, control: Floats) -> float:

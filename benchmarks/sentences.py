@@ -1,0 +1,98 @@
+"""Sentence-level relevance, and drift detection."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from benchmarks.constructed import cases
+from benchmarks.page import publish, table
+from benchmarks.sets import GENRES, REAL, contestants, essay_set, stored_vectors
+from onprompt.evaluation.sentences import DEFAULT, SentenceFigures, evaluate_sentences
+from onprompt.evaluation.systems import ENCODER, RELEVANCE
+
+SETS = (*REAL, GENRES)
+SHORT_PROMPTS, DETAILED_PROMPTS = ("ellipse_titles", "cefr_asag"), ("ellipse", "persuade")
+Results = Mapping[str, Mapping[str, SentenceFigures]]
+
+
+def drift(name: str) -> list[str]:
+    """Precision and recall over sentences, and how many unaltered essays are shown a passage."""
+    engine = contestants().engines[RELEVANCE]
+    spliced = [case.spliced(3) for case in cases(name)]
+    results = engine.results([essay for essay, _ in spliced], None, detail=True)
+    pairs = np.array(
+        [
+            ((sentence.start + sentence.end) // 2 in inserted, sentence.drifts)
+            for result, (_, inserted) in zip(results, spliced, strict=True)
+            for sentence in (result.feedback.sentences if result.feedback else ())
+        ]
+    )
+    hits = pairs.all(axis=1).sum()
+    plain = engine.results([case.essay(*case.sentences) for case in cases(name)], None, detail=True)
+    shown = np.mean([bool(result.feedback and result.feedback.drifting_passages) for result in plain])
+    return [name, f"{hits / pairs[:, 1].sum():.2f}", f"{hits / pairs[:, 0].sum():.2f}", f"{shown:.0%}"]
+
+
+def _margins(results: Results) -> str:
+    def row(question: str, system: str, rivals: list[str]) -> list[str]:
+        def accuracy(name: str, system: str) -> float:
+            return 100 * (results[name][system].accuracy.value or 0)
+
+        gains = [accuracy(name, system) - max(accuracy(name, rival) for rival in rivals) for name in REAL]
+        return [question, *(f"{gain:+.1f}" for gain in gains), f"**{np.mean(gains):+.1f}**"]
+
+    rows = [
+        row(f"The default, over the better of tfidf and {ENCODER}", DEFAULT, ["tfidf", ENCODER]),
+        row("The default, over tfidf", DEFAULT, ["tfidf"]),
+        row("Slides: learnt weights beat plain sums", "weighted-embeddings", ["word2vec"]),
+        row("Slides: embeddings beat tfidf on short prompts only", "weighted-embeddings", ["tfidf"]),
+    ]
+    return table(["Points of accuracy", *REAL, "Mean"], rows)
+
+
+def _table(results: Results, field: str, percent: bool) -> str:
+    return table(
+        ["", *SETS],
+        (
+            [system, *(getattr(results[name][system], field).show(percent) for name in SETS)]
+            for system in results[GENRES]
+        ),
+    )
+
+
+def main() -> None:
+    with stored_vectors():
+        results = {
+            name: {
+                row.system: row for row in evaluate_sentences(essay_set(name).texts, essay_set(name).own, 200)
+            }
+            for name in SETS
+        }
+        drifts = [drift(name) for name in SETS]
+    publish(
+        "sentences",
+        f"""## Sentence by sentence
+
+`onprompt evaluate sentences`, or `make bench ONLY=sentences`. Each sentence alone must pick its essay's prompt, and
+ties are shared. Accuracy in %:
+
+{_table(results, "accuracy", percent=True)}
+
+Mean reciprocal rank:
+
+{_table(results, "mean_reciprocal_rank", percent=False)}
+
+The prompts of {" and ".join(SHORT_PROMPTS)} are short, and those of {" and ".join(DETAILED_PROMPTS)} detailed:
+
+{_margins(results)}
+
+Drift: three consecutive sentences from another prompt's essay are spliced into up to 200 essays a set. Precision
+and recall count sentences. The constants were tuned on other splices of the same sets.
+
+{table(["", "Precision", "Recall", "Unaltered essays shown a passage"], drifts)}
+""",
+    )
+
+
+if __name__ == "__main__":
+    main()
