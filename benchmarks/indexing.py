@@ -9,9 +9,9 @@ from pathlib import Path
 from benchmarks import anserini
 from benchmarks.page import INDEX, SHARED, WORK, publish, table
 from benchmarks.processes import ONPROMPT, Usage, measure
+from indexes.cores import usable_cores
 from indexes.disk import size_of
 from indexes.index import open_index
-from indexes.sources.streams import usable_cores
 
 FEMINISM = "Feminists have done more harm to the cause of women than good."
 _COLD_RUNS = 5

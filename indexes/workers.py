@@ -18,9 +18,9 @@ from pathlib import Path
 from typing import IO, cast
 
 from indexes.chunks import analyse_chunk
+from indexes.cores import usable_cores
 from indexes.errors import OnpromptError
 from indexes.sources import Record
-from indexes.sources.streams import usable_cores
 
 _START = "import sys; sys.path[:] = sys.argv[1:]; from indexes.workers import serve; serve()"
 # About twice what a worker uses, which leaves half of the memory to the user's other programs.

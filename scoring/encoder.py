@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from indexes.cores import usable_cores
 from indexes.errors import OnpromptError
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
@@ -35,10 +36,6 @@ def unit(vectors: NDArray[np.floating]) -> NDArray[np.float64]:
     """Rows scaled to length 1. A row of zeros stays so."""
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return np.asarray(vectors / np.maximum(lengths, 1e-12), np.float64)
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def model_file(name: str) -> Path:

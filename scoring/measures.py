@@ -17,6 +17,7 @@ from indexes.sentence_models.storage import load_skip_thoughts, load_word_model
 from indexes.sentence_models.thoughts import SkipThoughts
 from indexes.sentence_models.weights import row_lengths
 from indexes.terms import TermStatistics
+from scoring import space
 
 MEASURES = ("tfidf", "word2vec", "idf-embeddings", "weighted-embeddings", "skip-thoughts")
 
@@ -47,12 +48,7 @@ class TfIdf:
         weights = np.log(self.terms.documents / (1 + df))[columns]
         vectors = sparse.csr_array((weights, columns, starts), shape=(len(texts), len(names)))
         vectors.sum_duplicates()
-        left, right = vectors[: len(sentences)], vectors[len(sentences) :]
-        # A word that no article has is mostly a misspelling. It counts only against a prompt that has it too.
-        counted = (df > 0)[:, None] | (right.T.toarray() != 0)
-        lengths = np.sqrt((left.power(2) @ counted.astype(float)) * right.power(2).sum(axis=1))
-        products: NDArray[np.float64] = (left @ right.T).toarray()
-        return np.minimum(products / np.where(lengths > 0, lengths, 1), 1)
+        return space.cosines(vectors[: len(sentences)], vectors[len(sentences) :], df == 0)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from indexes.analyser import LONGEST_WORD, words
 from indexes.errors import OnpromptError
-from indexes.sentence_models.progress import progress_bar
+from indexes.progress import counting_bar
 
 # Anything shorter is nearly always a heading or a list item.
 SHORTEST_SENTENCE = 3
@@ -98,7 +98,7 @@ def read_corpus(articles: Iterable[str], max_words: int) -> Corpus:
     """The sentences of these texts, up to the one that reaches `max_words`."""
     number: defaultdict[str, int] = defaultdict(count().__next__)
     tokens, sentence_starts, article_starts = array("i"), array("q", [0]), array("q", [0])
-    with progress_bar("Reading", "words") as progress:
+    with counting_bar("Reading", "words") as progress:
         for text in articles:
             for sentence in _training_sentences(text):
                 tokens.extend(map(number.__getitem__, sentence))

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexes.errors import OnpromptError
+from indexes.progress import counting_bar
 from indexes.sentence_models.corpus import Corpus
-from indexes.sentence_models.progress import progress_bar
 from indexes.sentence_models.settings import ThoughtSettings
 from indexes.sentence_models.thoughts import PADDING, SkipThoughts
 from indexes.sentence_models.weights import Floats, row_lengths
@@ -22,8 +22,8 @@ def require_jax() -> None:
         import_module("indexes.sentence_models.network")
     except ImportError as error:
         raise OnpromptError(
-            f"Training skip-thoughts needs JAX and optax ({error}). Install the `skip-thoughts` extra: "
-            "pip install 'onprompt[skip-thoughts]'"
+            f"Training skip-thoughts needs JAX and optax ({error}). "
+            "Install the `skip-thoughts` extra: `make install EXTRAS=skip-thoughts`."
         ) from None
 
 
@@ -70,7 +70,7 @@ def learn_thoughts(
 
     vectors = standardised(vectors)
     network, losses = new_network(vectors.shape[1], settings.size, random), []
-    with progress_bar("Training skip-thoughts", "sentences", steps * BATCH) as progress:
+    with counting_bar("Training skip-thoughts", "sentences", steps * BATCH) as progress:
         for trained, loss in descend(network, vectors, batches(), steps):
             network = trained
             losses.append(loss)

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from indexes.errors import OnpromptError
+from indexes.progress import counting_bar
 from indexes.sentence_models.corpus import Corpus
-from indexes.sentence_models.progress import progress_bar
 
 Floats = NDArray[np.floating[Any]]
 
@@ -88,7 +88,7 @@ def learn_weights(corpus: Corpus, vectors: Floats, triples: int, seed: int) -> F
     random = np.random.default_rng(seed)
     weights = np.ones(len(vectors), vectors.dtype)
     at_once = 1000 * BATCH
-    with progress_bar("Learning weights", "triples", triples) as progress:
+    with counting_bar("Learning weights", "triples", triples) as progress:
         for done in range(0, triples, at_once):
             drawn = draw_triples(corpus, min(at_once, triples - done), random)
             for first in range(0, drawn.shape[1], BATCH):

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
+from indexes.cores import usable_cores
 from indexes.errors import OnpromptError
 from indexes.sources import jsonlines, mediawiki, parquet
 from indexes.sources.files import SourceFile, find_files, plain_name
 from indexes.sources.records import Article, DamagedSourceError, LeftOut, Record, plain_article
-from indexes.sources.streams import contents, usable_cores
+from indexes.sources.streams import contents
 
 # Raise this when a change here gives other articles, so that a resumed build does not mix old and new chunks.
 READER_VERSION = 1

@@ -3,7 +3,6 @@
 import codecs
 import gzip
 import lzma
-import os
 import re
 import zlib
 from collections.abc import Iterable, Iterator
@@ -18,10 +17,6 @@ _PART = 1 << 20
 _LONGEST_RECORD = 200_000_000
 _BZIP2 = re.compile(rb"BZh[1-9]")
 _GZIP, _XZ = b"\x1f\x8b", b"\xfd7zXZ"
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _magic(file: BinaryIO) -> bytes:

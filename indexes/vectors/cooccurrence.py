@@ -8,7 +8,8 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from tqdm import tqdm
+
+from indexes.progress import counting_bar
 
 GAP = -1
 _TOKENS_AT_ONCE = 4_000_000
@@ -64,7 +65,7 @@ def count_bands(text: Text) -> Iterator[tuple[slice, csr_array]]:
     ends = np.cumsum(text.counts)
     occurrences_at_once = _PAIRS_AT_ONCE // (2 * text.window)
     first = 0
-    with tqdm(desc="Counting contexts", total=int(ends[-1]), unit=" words", unit_scale=True) as progress:
+    with counting_bar("Counting contexts", "words", int(ends[-1])) as progress:
         while first < len(ends):
             limit = ends[first] - text.counts[first] + occurrences_at_once
             last = max(first + 1, int(np.searchsorted(ends, limit, side="right")))

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from tqdm import tqdm
 
 from indexes.analyser import analyse
 from indexes.errors import OnpromptError
+from indexes.progress import counting_bar
 from indexes.terms import TermStatistics
 from indexes.vectors.files import read_entries
 from indexes.vectors.space import WordVectors
@@ -22,7 +22,7 @@ def term_vectors(path: Path, statistics: TermStatistics) -> WordVectors:
     """A term takes the vector of the word spelled as it is, or else of its first form: Paris, mice."""
     chosen: dict[str, NDArray[np.float32]] = {}
     exact: set[str] = set()
-    with tqdm(desc="Reading vectors", unit=" words", unit_scale=True, delay=1) as progress:
+    with counting_bar("Reading vectors", "words") as progress:
         entries, read = read_entries(path), 0
         while batch := list(islice(entries, _BATCH)):
             terms = [_term(word) for word, _ in batch]

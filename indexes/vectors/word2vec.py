@@ -1,7 +1,6 @@
 """CBOW and skip-gram with negative sampling (section 3.4), trained by gensim."""
 
 import io
-import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -13,9 +12,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from tqdm import tqdm
 
+from indexes.cores import usable_cores
 from indexes.errors import OnpromptError
+from indexes.progress import counting_bar
 
 # gensim silently drops the rest of a longer sentence.
 _LONGEST_SENTENCE = 10_000
@@ -50,8 +50,8 @@ def require_gensim() -> Any:
         from gensim.models import Word2Vec
     except ImportError as error:
         raise OnpromptError(
-            f"Training word2vec needs gensim ({error}). Install the `vectors` extra: "
-            "pip install 'onprompt[vectors]'"
+            f"Training word2vec needs gensim ({error}). "
+            "Install the `vectors` extra: `make install EXTRAS=vectors`."
         ) from None
     return Word2Vec
 
@@ -84,20 +84,13 @@ def train_on_sentences(
         sample=settings.sample,
         alpha=settings.learning_rate,
         seed=settings.seed,
-        workers=settings.workers or min(os.cpu_count() or 1, _MOST_WORKERS),
+        workers=settings.workers or min(usable_cores(), _MOST_WORKERS),
     )
     model.build_vocab_from_freq(dict(counts))
     total = sum(counts.values())
     name = "skip-gram" if settings.skip_gram else "CBOW"
     with (
-        tqdm(
-            desc=f"Training {name}",
-            total=total * settings.epochs,
-            unit=" words",
-            unit_scale=True,
-            smoothing=0.02,
-            mininterval=1 if sys.stderr.isatty() else 30,
-        ) as progress,
+        counting_bar(f"Training {name}", "words", total * settings.epochs) as progress,
         _without_false_alarms(),
     ):
         corpus = _Corpus(sentences, progress.update)

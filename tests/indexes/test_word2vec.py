@@ -43,5 +43,5 @@ def test_too_little_text_is_explained():
 
 def test_missing_gensim_names_the_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "gensim.models", None)
-    with pytest.raises(OnpromptError, match=r"onprompt\[vectors\]"):
+    with pytest.raises(OnpromptError, match="EXTRAS=vectors"):
         train_word2vec(tmp_path / "text", SMALL)

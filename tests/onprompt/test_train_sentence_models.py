@@ -99,7 +99,7 @@ def test_pretrained_vectors_stay_as_they_are_and_need_no_gensim(index, vector_fi
     assert model.vectors[2].tolist() == [0, 1, 0]
     assert model.weights[0] != 1 == model.weights[4]
     assert model.idf[0] < model.idf[2] < model.idf[4]
-    with pytest.raises(OnpromptError, match=r"onprompt\[vectors\]"):
+    with pytest.raises(OnpromptError, match="EXTRAS=vectors"):
         train_weights(index, (), QUICK)
 
 
@@ -150,7 +150,7 @@ def test_a_damaged_source_is_read_only_if_the_index_accepted_it(index, sample, v
 def test_a_missing_framework_names_the_extra(index, monkeypatch):
     monkeypatch.setitem(sys.modules, "jax", None)
     monkeypatch.delitem(sys.modules, "indexes.sentence_models.network", raising=False)
-    with pytest.raises(OnpromptError, match=r"onprompt\[skip-thoughts\]"):
+    with pytest.raises(OnpromptError, match="EXTRAS=skip-thoughts"):
         train_skip_thoughts(index, (), ThoughtSettings())
 
 
