@@ -1,0 +1,65 @@
+"""The JSON API."""
+
+import re
+from bisect import bisect_left
+from dataclasses import replace
+
+from fastapi import APIRouter
+
+from onprompt import __version__
+from onprompt.reading import essay_from_text
+from onprompt.results import Result
+from onprompt.server.engine import ServerEngine
+from onprompt.server.schema import (
+    EssayScores,
+    ExpandRequest,
+    ExpandResponse,
+    Info,
+    Refusal,
+    ScoreRequest,
+    ScoreResponse,
+)
+from scoring.feedback import Feedback
+
+
+def _placed_in(sent: str, feedback: Feedback) -> Feedback:
+    """Reading turns each CR LF into one character. The client counts in the text that it sent."""
+    shortened = [found.start() - before for before, found in enumerate(re.finditer("\r\n", sent))]
+    # Half an emoji, as JavaScript leaves when it cuts a string, cannot be sent back as UTF-8.
+    sent, sentences = re.sub("[\ud800-\udfff]", "\ufffd", sent), []
+    for each in feedback.sentences:
+        start, end = (offset + bisect_left(shortened, offset) for offset in (each.start, each.end))
+        sentences.append(replace(each, start=start, end=end, text=sent[start:end]))
+    return replace(feedback, sentences=tuple(sentences))
+
+
+def _scores(result: Result, sent: str) -> EssayScores:
+    feedback = result.feedback and _placed_in(sent, result.feedback)
+    return EssayScores(**result.row._asdict(), predicted_score=result.predicted_score, feedback=feedback)
+
+
+def api_routes(engine: ServerEngine) -> APIRouter:
+    router = APIRouter(prefix="/api", responses={"4XX": {"model": Refusal, "description": "Refused"}})
+
+    @router.get("/info", operation_id="info")
+    async def info() -> Info:
+        """What this server scores with. It answers once the server is warm, so it is a health check."""
+        articles = engine.index.manifest.documents
+        return Info(version=__version__, method=engine.method, articles=articles, sample=engine.on_sample)
+
+    @router.post("/expand", operation_id="expand")
+    def expand(request: ExpandRequest) -> ExpandResponse:
+        """The terms that a prompt is expanded with, and the articles that they come from."""
+        return ExpandResponse.model_validate(engine.expand(request.prompt), from_attributes=True)
+
+    @router.post("/score", operation_id="score")
+    def score(request: ScoreRequest) -> ScoreResponse:
+        """Score essays against one prompt. Near-duplicates are looked for within the request."""
+        essays = [
+            essay_from_text(str(place) if each.essay_id is None else each.essay_id, each.text)
+            for place, each in enumerate(request.essays, start=1)
+        ]
+        results = engine.results(essays, request.prompt, detail=request.feedback)
+        return ScoreResponse(essays=list(map(_scores, results, (each.text for each in request.essays))))
+
+    return router

@@ -1,0 +1,82 @@
+"""What the JSON API takes and gives. These names are a promise to other people's programs."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from onprompt.server import limits
+from prf.expansion import Document, Term
+from scoring.feedback import Feedback
+
+Prompt = Annotated[
+    str, Field(max_length=limits.PROMPT_CHARACTERS, description="The task as the writers were given it.")
+]
+
+
+class Strict(BaseModel):
+    """A misspelt field is refused, where it would otherwise be ignored."""
+
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class ExpandRequest(Strict):
+    prompt: Prompt
+
+
+class ExpandResponse(BaseModel):
+    """What `onprompt expand --json` prints."""
+
+    prompt_terms: list[str]
+    terms: list[Term]
+    documents: list[Document]
+
+
+class EssayText(Strict):
+    essay_id: str | None = Field(None, max_length=500, description="By default its place, counted from 1.")
+    text: str
+
+
+class ScoreRequest(Strict):
+    prompt: Prompt
+    essays: list[EssayText] = Field(min_length=1, max_length=limits.API_ESSAYS)
+    feedback: bool = Field(False, description="Also score each sentence, and say what the essay leaves out.")
+
+
+class EssayScores(BaseModel):
+    """The columns of `onprompt score`. The scores are null unless `status` is "ok"."""
+
+    essay_id: str
+    status: str = Field(description='"ok", "empty" or "too_long".')
+    relevance: float | None = Field(description="From 0 to 1.")
+    off_topic: bool | None
+    flags: str = Field(description="Reasons for a person to look, joined by semicolons.")
+    words: int | None
+    cosine: float | None
+    expanded_cosine: float | None
+    expansion_cosine: float | None
+    essay_coverage: float | None
+    prompt_coverage: float | None
+    expanded_essay_coverage: float | None
+    expanded_prompt_coverage: float | None
+    matched_terms: str = Field(description="The topic words that count most, joined by spaces.")
+    method: str
+    message: str
+    predicted_score: float | None = Field(description="Null unless the server was started with --model.")
+    feedback: Feedback | None = Field(description="Null unless asked for. Offsets count Unicode code points.")
+
+
+class ScoreResponse(BaseModel):
+    essays: list[EssayScores] = Field(description="One for each essay sent, in the same order.")
+
+
+class Info(BaseModel):
+    version: str
+    method: str = Field(description='What is really used, such as "robust+encoder".')
+    articles: int = Field(description="The size of the index.")
+    sample: bool = Field(
+        description="True if the index is the bundled sample, which is unfit for real essays."
+    )
+
+
+class Refusal(BaseModel):
+    detail: str = Field(description="One line with the cause and the fix.")

@@ -1,0 +1,178 @@
+"""The rule for other addresses is tested as a rule: every server here listens on loopback."""
+
+import http.client
+import json
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+
+from indexes.errors import OnpromptError
+from onprompt.server import limits
+from onprompt.server.access import Access
+
+TOKEN = "a-token-for-tests-only"
+PROMPT = "Should cars be banned from city centres?"
+REQUEST = {"prompt": PROMPT, "essays": [{"text": "Cars pollute the city."}]}
+UPLOAD = [("prompt", (None, PROMPT)), ("essays", ("a.txt", "Cars pollute the city."))]
+AS_JSON = {"Content-Type": "application/json"}
+
+
+@pytest.fixture(scope="module")
+def engine(server_engine):
+    return server_engine(fast=True)
+
+
+@pytest.fixture(scope="module")
+def client(start_server, engine):
+    return start_server(engine)
+
+
+@pytest.fixture(scope="module")
+def guarded(start_server, engine):
+    return start_server(engine, Access.of("0.0.0.0", ["essays.example"], TOKEN))
+
+
+@pytest.mark.parametrize("host", ["0.0.0.0", "::", "", "192.0.2.7", "essays.example", "localhost.example"])
+def test_any_address_but_loopback_needs_a_token(host):
+    with pytest.raises(OnpromptError, match="needs a token"):
+        Access.of(host, [], "")
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "127.0.0.2", "::1", "localhost"])
+def test_loopback_needs_one_only_behind_a_proxy(host):
+    assert Access.of(host, [], "") == Access()
+    with pytest.raises(OnpromptError, match="needs a token"):
+        Access.of(host, ["essays.example"], "")
+
+
+def test_a_weak_token_or_a_url_for_a_name_is_refused():
+    with pytest.raises(OnpromptError, match="16 or more"):
+        Access.of("0.0.0.0", [], "secret")
+    with pytest.raises(OnpromptError, match="a name alone"):
+        Access.of("0.0.0.0", ["https://essays.example"], TOKEN)
+
+
+def test_a_server_answers_to_the_address_that_a_request_came_in_on():
+    access = Access.of("0.0.0.0", [], TOKEN)
+    headers = Headers({"host": "192.0.2.7:8000", "authorization": f"Bearer {TOKEN}"})
+    access.check(headers, "192.0.2.7")
+    with pytest.raises(HTTPException, match="Host header"):
+        access.check(headers, "192.0.2.8")
+
+
+@pytest.mark.parametrize(
+    "path", ["/", "/write", "/openapi.json", "/api/score", "/page/report", "/page/draft"]
+)
+def test_no_route_answers_without_the_token(guarded, path):
+    for offered in ("", "Bearer", f"Bearer {TOKEN}x", TOKEN, "Basic ???"):
+        for method in ("GET", "POST"):
+            assert guarded.request(method, path, headers={"Authorization": offered}).status_code == 401
+
+
+def test_the_token_serves_as_a_bearer_token_or_a_password(guarded):
+    bearer = {"Authorization": f"Bearer {TOKEN}"}
+    proxied = {"Host": "essays.example", "Origin": "https://essays.example"}
+    assert guarded.post("/api/score", json=REQUEST, headers=bearer | proxied).status_code == 200
+    assert guarded.get("/openapi.json", auth=("anyone", TOKEN)).json()["security"] == [{"token": []}]
+    assert guarded.get("/", headers=bearer | {"Host": "other.example"}).status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Host": "localhost:8000", "Origin": "http://localhost:8000"}, 200),
+        ({"Host": "[::1]:8000"}, 200),
+        ({"Host": "other.example"}, 403),
+        ({"Host": "127.0.0.1.other.example"}, 403),
+        ({"Host": "other.example", "Origin": "http://other.example"}, 403),
+        ({"Origin": "http://other.example"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Host": "localhost:8000", "Origin": "http://localhost:3000"}, 403),
+    ],
+)
+def test_foreign_hosts_and_origins_are_refused(client, headers, status):
+    assert client.get("/", headers=headers).status_code == status
+    assert client.post("/api/score", json=REQUEST, headers=headers).status_code == status
+
+
+def test_answers_are_neither_cached_nor_framed(client):
+    headers = client.get("/").headers
+    assert headers["cache-control"] == "no-store"
+    assert headers["content-security-policy"] == "frame-ancestors 'none'"
+
+
+def test_a_large_body_is_refused_whether_or_not_it_declares_its_size(client):
+    body = json.dumps(REQUEST).encode() + b" " * limits.JSON.size
+    for content in (body, iter([body[:100], body[100:]])):
+        response = client.post("/api/score", content=content, headers=AS_JSON)
+        assert response.status_code == 413
+        assert "2 MB" in response.json()["detail"]
+
+
+@pytest.mark.parametrize(("path", "size", "status"), [("/api/score", 9, 408), ("/page/report", 10**9, 413)])
+def test_the_server_does_not_wait_for_a_body_that_never_comes(client, monkeypatch, path, size, status):
+    monkeypatch.setattr(limits, "SILENT_SECONDS", 0.05)
+    with closing(http.client.HTTPConnection("127.0.0.1", client.base_url.port, timeout=60)) as connection:
+        connection.request("POST", path, headers=AS_JSON | {"Content-Length": str(size)})
+        assert connection.getresponse().status == status
+
+
+def test_a_full_server_says_so_and_recovers(client, engine, monkeypatch):
+    assess, arrived, go_on = engine.assess, threading.Semaphore(0), threading.Event()
+
+    def held(batch):
+        arrived.release()
+        go_on.wait(60)
+        return assess(batch)
+
+    monkeypatch.setattr(engine, "assess", held)
+    kinds = [
+        ("/api/score", {"json": REQUEST}, limits.JSON),
+        ("/page/report", {"files": UPLOAD}, limits.UPLOADS),
+    ]
+    with ThreadPoolExecutor(limits.JSON.at_once + limits.UPLOADS.at_once) as pool:
+        waiting = [
+            pool.submit(client.post, path, **body) for path, body, lane in kinds for _ in range(lane.at_once)
+        ]
+        assert all(arrived.acquire(timeout=60) for _ in waiting)
+        refused = [client.post(path, **body) for path, body, _ in kinds]
+        page = client.get("/")
+        go_on.set()
+    assert [(each.status_code, each.headers["retry-after"]) for each in refused] == [(429, "2")] * 2
+    assert {page.status_code, *(each.result().status_code for each in waiting)} == {200}
+    assert [client.post(path, **body).status_code for path, body, _ in kinds] == [200, 200]
+
+
+def test_scoring_stops_and_frees_its_place_when_the_teacher_leaves(start_server, server_engine, monkeypatch):
+    engine, turns = server_engine(fast=True), []
+
+    def slow(essays, prompts, apart=engine.apart):
+        turns.append(essays)
+        time.sleep(0.02)
+        return apart(essays, prompts)
+
+    monkeypatch.setattr(limits, "UPLOADS", limits.Lane(limits.MB, 1))
+    monkeypatch.setattr(engine, "batches", lambda essays: ([essay] for essay in essays))
+    monkeypatch.setattr(engine, "apart", slow)
+    client, table = start_server(engine), "text\n" + "Cars pollute the city.\n" * 1000
+    with client.stream("POST", "/page/report", files=[UPLOAD[0], ("essays", ("a.csv", table))]) as response:
+        assert json.loads(next(response.iter_lines())) == {"done": 0, "total": 1000}
+    assert any(time.sleep(0.05) or client.post("/page/report", files=UPLOAD).is_success for _ in range(1000))
+    assert len(turns) < 1000
+
+
+def test_a_failure_is_reported_without_the_essay(client, engine, monkeypatch, caplog):
+    def fail(batch):
+        raise ValueError(batch.texts[0])
+
+    monkeypatch.setattr(engine, "assess", fail)
+    response, streamed = client.post("/api/score", json=REQUEST), client.post("/page/report", files=UPLOAD)
+    assert response.status_code == 500
+    assert json.loads(streamed.text.splitlines()[-1]) == response.json()
+    assert caplog.text.count("failed with ValueError") == 2
+    assert "pollute" not in caplog.text + response.text
