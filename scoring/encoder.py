@@ -1,21 +1,25 @@
 """The sentence encoder: all-MiniLM-L6-v2 on onnxruntime.
 
-The int8 model is twice as fast as the fp32 one, but it scales its activations by whatever shares their batch.
-So every text runs alone, on one thread, and the cores are filled by running several texts at once.
+A text's vector is the same, to the last bit, in any batch: the int8 model is rescaled by token, and only texts
+of equal length share a batch, so nothing is padded. Each batch runs on one thread, and several run at once.
 """
 
 import hashlib
 import os
 import threading
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from platformdirs import user_cache_path
 
+from indexes.atomic import replace_file
 from indexes.cores import usable_cores
 from indexes.errors import OnpromptError
 
@@ -24,6 +28,10 @@ QUANTISED = "onnx/model_quantized.onnx"
 FULL_PRECISION = "onnx/model.onnx"
 DIMENSIONS = 384
 LONGEST_INPUT = 256
+# Enough to spread the cost of reading the weights, and few enough to stay in the processor's cache.
+_TOKENS_AT_ONCE = 256
+# Raise this whenever the vectors change: what was cached from them is then worked out afresh.
+_VERSION = 2
 
 Vectors = NDArray[np.float32]
 
@@ -59,38 +67,80 @@ def model_file(name: str) -> Path:
         ) from error
 
 
+def _session(model: Path | bytes) -> Any:
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+
+
+def _rescaled_session(weights: Path, fingerprint: str) -> Any:
+    """Rewriting the model takes a second, so the result is cached where that can be written."""
+    name = hashlib.sha256(os.fsencode(fingerprint)).hexdigest()[:24]
+    cached = user_cache_path("onprompt", appauthor=False) / f"{name}.onnx"
+    with suppress(Exception):  # It is absent or damaged, and onnxruntime has no base class for its errors.
+        return _session(cached)
+    from scoring.quantisation import scaled_by_token
+
+    model = scaled_by_token(weights)
+    with suppress(OSError), replace_file(cached) as temporary:
+        temporary.write_bytes(model)
+    return _session(model)
+
+
+def _batches(tokens: Sequence[Sequence[int]]) -> Iterator[list[int]]:
+    """The texts' numbers. The longest come first, so that the threads finish together."""
+    by_length: dict[int, list[int]] = {}
+    for number, ids in enumerate(tokens):
+        by_length.setdefault(len(ids), []).append(number)
+    for length, numbers in sorted(by_length.items(), reverse=True):
+        count = min(-(-len(numbers) * length // _TOKENS_AT_ONCE), len(numbers))
+        yield from (numbers[first::count] for first in range(count))
+
+
 class Encoder:
     """Texts in, unit vectors out. A text's vector never depends on the others. Threads may share it."""
 
     def __init__(self, model: str = QUANTISED, capacity: int = 10_000) -> None:
         tokenizer_file, weights_file = model_file("tokenizer.json"), model_file(model)
-        import onnxruntime
         from tokenizers import Tokenizer
 
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 3
+        self.fingerprint = f"{_VERSION} {model} {weights_file.stat().st_size} {weights_file.resolve()}"
         try:
             self.tokenizer = Tokenizer.from_file(str(tokenizer_file))
-            self.session = onnxruntime.InferenceSession(weights_file, options, ["CPUExecutionProvider"])
-        except Exception as error:  # Neither library has an error class of its own.
+            self.session = (
+                _rescaled_session(weights_file, self.fingerprint)
+                if model == QUANTISED
+                else _session(weights_file)
+            )
+        except ImportError:
+            raise
+        except Exception as error:  # These libraries have no error class of their own.
             raise EncoderUnavailableError(
                 f"The sentence encoder in {tokenizer_file.parent} is damaged. Delete it and fetch it again."
             ) from error
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(LONGEST_INPUT)
-        self.fingerprint = f"{model} {weights_file.stat().st_size} {weights_file.resolve()}"
         self._pool = ThreadPoolExecutor(usable_cores())
         # The latest vectors, by a digest of their text: the texts themselves are not kept.
         self.remembered: OrderedDict[bytes, Vectors] = OrderedDict()
         self.capacity = capacity
         self._lock = threading.Lock()
 
-    def _encode_one(self, text: str) -> Vectors:
-        ids = np.array([self.tokenizer.encode(text).ids], dtype=np.int64)
+    def _encode_batch(self, tokens: Sequence[Sequence[int]]) -> Vectors:
+        ids = np.array(tokens, dtype=np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        return unit(self.session.run(None, feed)[0][0].sum(axis=0)).astype(np.float32)
+        return unit(self.session.run(None, feed)[0].sum(axis=1)).astype(np.float32)
+
+    def _encode_new(self, texts: Sequence[str]) -> Iterator[tuple[int, Vectors]]:
+        tokens = [self.tokenizer.encode(text).ids for text in texts]
+        batches = list(_batches(tokens))
+        encoded = self._pool.map(self._encode_batch, ([tokens[at] for at in batch] for batch in batches))
+        for batch, vectors in zip(batches, encoded, strict=True):
+            yield from zip(batch, map(np.copy, vectors), strict=True)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """One row a text. A text that occurs many times is encoded once."""
@@ -98,7 +148,8 @@ class Encoder:
         with self._lock:
             vectors = {key: self.remembered[key] for key in keys if key in self.remembered}
         new = {key: text for key, text in zip(keys, texts, strict=True) if key not in vectors}
-        vectors.update(zip(new, self._pool.map(self._encode_one, new.values()), strict=True))
+        new_keys = list(new)
+        vectors.update((new_keys[at], vector) for at, vector in self._encode_new(list(new.values())))
         with self._lock:
             self.remembered.update(vectors)
             for key in vectors:

@@ -1,3 +1,4 @@
+import csv
 import importlib.util
 import os
 import subprocess
@@ -72,3 +73,44 @@ def sample_index(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sample") / "index"
     build_index([SAMPLE / "articles.jsonl"], folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def encoder(need):
+    from scoring.encoder import EncoderUnavailableError, load_encoder
+
+    try:
+        return load_encoder()
+    except EncoderUnavailableError:
+        need(False, "the sentence encoder")
+
+
+@pytest.fixture(scope="session")
+def scorer(sample_index, encoder):
+    from onprompt import Scorer
+
+    return Scorer(sample_index, require_encoder=True)
+
+
+@pytest.fixture(scope="session")
+def fast_scorer(sample_index):
+    from onprompt import Scorer
+
+    return Scorer(sample_index, fast=True)
+
+
+@pytest.fixture(params=["scorer", "fast_scorer"])
+def either_scorer(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="session")
+def sample_prompts():
+    with (SAMPLE / "prompts.csv").open(encoding="utf-8", newline="") as file:
+        return {row["prompt_id"]: row["prompt"] for row in csv.DictReader(file)}
+
+
+@pytest.fixture(scope="session")
+def sample_essays():
+    """The bundled essays by number. Their README says what each is meant to show."""
+    return {int(path.stem[-2:]): path.read_text(encoding="utf-8") for path in SAMPLE.glob("essays/*/*.txt")}
