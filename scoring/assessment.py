@@ -8,16 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prf.expansion import Expansion
-from scoring import feedback
 from scoring.calibration import definiteness, off_topic_bar, sentence_relevance
 from scoring.drift import FLAGRANT, Drift
 from scoring.duplicates import signatures
-from scoring.feedback import Feedback, ScoredSentence
+from scoring.feedback import Feedback, ScoredSentence, drift_in, find_parts, unused_terms
 from scoring.flags import Flag, word_flags
 from scoring.matcher import Essays, Matcher, Points
 from scoring.measures import Measure
 from scoring.overlap import matched_terms, overlap
-from scoring.parts import prompt_parts
 from scoring.space import stacked, term_counts
 from scoring.splitting import split_sentences
 
@@ -77,7 +75,7 @@ def _drifts(
     to_references = matcher.similarities(sentences, matcher.bank_prompts)
     lengths = essays.sentence_tokens.lengths
     return [
-        feedback.drift_in(matcher, sentences[rows], lengths[rows], to_prompts[rows, own], to_references[rows])
+        drift_in(matcher, sentences[rows], lengths[rows], to_prompts[rows, own], to_references[rows])
         for rows, own in zip(essays.spans, batch.own, strict=True)
     ]
 
@@ -91,13 +89,8 @@ def _feedback(
     else:
         texts = [sentence.text for sentence in essays.sentences]
         relevance = batch.measure.similarities(texts, [each.prompt for each in expansions])
-    parts = [prompt_parts(topic.prompt) for topic in batch.topics]
-    on_parts = [
-        matcher.sentence_standings(sentences, feedback.part_points(matcher, each))
-        if each
-        else relevance[:, :0]
-        for each in parts
-    ]
+    parts = {at: found for at, each in enumerate(batch.topics) if (found := find_parts(matcher, each.prompt))}
+    on_parts = {at: matcher.sentence_standings(sentences, each.points) for at, each in parts.items()}
     result = []
     for text, own, rows, drifting in zip(batch.texts, batch.own, essays.spans, drifts, strict=True):
         adrift = {at for drift in drifting for at in range(drift.first, drift.last + 1)}
@@ -107,8 +100,8 @@ def _feedback(
             for at, each in enumerate(essays.sentences[rows])
         )
         used = {matcher.lexicon.names[column] for column in sentences.lexical[rows].indices.tolist()}
-        missed = feedback.unaddressed(parts[own], on_parts[own][rows], fast=matcher.semantic is None)
-        result.append(Feedback(scored, feedback.unused_terms(expansions[own], used), missed))
+        missed = parts[own].unaddressed(on_parts[own][rows]) if own in parts else ()
+        result.append(Feedback(scored, unused_terms(expansions[own], used), missed))
     return result
 
 

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -27,8 +27,14 @@ Arrays = Mapping[str, NDArray[Any]]
 
 @dataclass(frozen=True)
 class Reference:
-    prompt: str
+    """A prompt as it was typed, and the sentences of a response."""
+
+    typed: str
     sentences: tuple[str, ...]
+
+    @cached_property
+    def prompt(self) -> str:
+        return clean(self.typed)
 
 
 @cache
@@ -40,7 +46,7 @@ def _lines() -> list[str]:
 @cache
 def references() -> tuple[Reference, ...]:
     return tuple(
-        Reference(clean(record["prompt"]), tuple(each.text for each in split_sentences(record["response"])))
+        Reference(record["prompt"], tuple(each.text for each in split_sentences(record["response"])))
         for record in map(json.loads, _lines())
     )
 

@@ -1,7 +1,7 @@
 """The sentence encoder: all-MiniLM-L6-v2 on onnxruntime.
 
-A text's vector is the same, to the last bit, in any batch: the int8 model is rescaled by token, and only texts
-of equal length share a batch, so nothing is padded. Each batch runs on one thread, and several run at once.
+A text's vector is the same, to the last bit, in any batch: the int8 model is rescaled by token, and only
+texts of equal length share a batch, so nothing is padded. Several batches run at once, each on one thread.
 """
 
 import hashlib

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,14 +11,19 @@ from indexes.analyser import analyse
 from prf.expansion import Expansion
 from prf.prompt import INSTRUCTION_WORDS, topic_terms
 from scoring.drift import Drift, Likeness, find_drift
+from scoring.encoder import unit
 from scoring.matcher import Matcher, Points
+from scoring.parts import prompt_parts
 from scoring.space import Floats
+from scoring.text import clean
 
 SUGGESTED_TERMS = 10
 # A book-length text is searched for drift in stretches of this many sentences.
 _STRETCH = 150
-# The standing that some sentence must reach on a part of the prompt, with and without the encoder.
-_ADDRESSED, _ADDRESSED_FAST = 2.5, 1.0
+# "Explain what happened" can be answered in any words, so a part's bar rises with its own topic terms.
+_BAR_PER_TERM, _HIGHEST_BAR = 0.3, 3
+_TERMS_WITHOUT_ENCODER = 4
+_CONTEXT_REMOVED = 0.6
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,19 @@ class Feedback:
         return passages
 
 
+@dataclass(frozen=True, eq=False)
+class Parts:
+    """What a prompt asks for, and the standing that some sentence must reach on each."""
+
+    texts: list[str]
+    points: Points
+    bars: Floats
+
+    def unaddressed(self, standings: Floats) -> tuple[str, ...]:
+        """`standings` is sentences × parts."""
+        return tuple(compress(self.texts, standings.max(axis=0, initial=-np.inf) < self.bars))
+
+
 def drift_in(
     matcher: Matcher, sentences: Points, lengths: NDArray[np.int64], prompt: Floats, references: Floats
 ) -> list[Drift]:
@@ -68,17 +87,20 @@ def unused_terms(expansion: Expansion, used: Collection[str]) -> tuple[str, ...]
     return tuple(unused)[:SUGGESTED_TERMS]
 
 
-def part_points(matcher: Matcher, parts: list[str]) -> Points:
-    """The parts of a prompt, each by the terms that it shares with no other, where it has any."""
-    terms = [topic_terms(analyse(part)) for part in parts]
-    own = [[term for term in mine if sum(term in other for other in terms) == 1] or mine for mine in terms]
-    return matcher.prompts(
-        [Expansion(part, "", tuple(mine), ()) for part, mine in zip(parts, own, strict=True)]
-    )
-
-
-def unaddressed(parts: list[str], standings: Floats, fast: bool) -> tuple[str, ...]:
-    """The parts on which no sentence stands out. `standings` is sentences × parts."""
-    best = standings.max(axis=0, initial=-np.inf)
-    bar = _ADDRESSED_FAST if fast else _ADDRESSED
-    return tuple(part for part, standing in zip(parts, best, strict=True) if standing < bar)
+def find_parts(matcher: Matcher, prompt: str) -> Parts | None:
+    """A prompt's parts, each by what sets it apart from the rest of the prompt."""
+    if not (texts := prompt_parts(prompt)):
+        return None
+    rests = [clean(prompt).replace(text, " ") for text in texts]
+    own = []
+    for text, rest in zip(texts, rests, strict=True):
+        terms, elsewhere = dict.fromkeys(topic_terms(analyse(text))), set(analyse(rest))
+        own.append(tuple(term for term in terms if term not in elsewhere) or tuple(terms))
+    points = matcher.prompts([Expansion(text, "", terms, ()) for text, terms in zip(texts, own, strict=True)])
+    counts = np.array([len(terms) for terms in own])
+    if matcher.semantic is None:
+        return Parts(texts, points, np.where(counts >= _TERMS_WITHOUT_ENCODER, 1, -np.inf))
+    context = matcher.semantic.prompts(rests)
+    shared = np.maximum((points.semantic * context).sum(axis=1, keepdims=True), 0) * context
+    apart = Points(points.lexical, unit(points.semantic - _CONTEXT_REMOVED * shared))
+    return Parts(texts, apart, np.minimum(_BAR_PER_TERM * counts, _HIGHEST_BAR))

@@ -36,5 +36,5 @@ def prompt_parts(prompt: str) -> list[str]:
             if sentence.text.rstrip("\"')").endswith("?")
             or _TASK_VERBS.intersection(words(sentence.text)[:1])
         ]
-    parts = [clean(part) for part in parts if not INSTRUCTION_WORDS.issuperset(analyse(part))]
+    parts = [clean(part).strip(' ;"') for part in parts if not INSTRUCTION_WORDS.issuperset(analyse(part))]
     return parts if 2 <= len(parts) <= _MOST_PARTS else []
