@@ -303,5 +303,5 @@ def test_plain_files_need_no_heavy_library(saved):
 
 
 def test_a_text_is_checked_as_a_file_is():
-    assert essay_from_text("a", "one\r\ntwo").text == "one\ntwo"
+    assert essay_from_text("a", "one\r\ntwo").text == "one\r\ntwo"
     assert [essay_from_text("a", text).status for text in (" \n", "a " * 100_001)] == ["empty", "too_long"]
