@@ -1,0 +1,66 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pandas as pd
+import pytest
+
+import onprompt
+
+
+def test_index_expand_and_score_in_a_few_lines(sample, tmp_path):
+    index = onprompt.build_index(sample / "articles.jsonl", tmp_path / "index")
+    assert len(onprompt.expand("space", index=index, method="prf", terms=5).terms) == 5
+    frame = onprompt.score(str(sample / "essays" / "space_money"), "space", index=str(index), fast=True)
+    assert frame.essay_id.tolist() == ["essay_09.txt", "essay_10.txt", "essay_11.txt", "essay_12.txt"]
+
+
+def test_every_public_name_exists():
+    assert all(getattr(onprompt, name) for name in onprompt.__all__)
+    assert not hasattr(onprompt, "Engine")
+
+
+def test_texts_come_as_a_list_a_mapping_a_series_or_paths(fast_scorer, tmp_path):
+    texts = {"a": "Rockets fly to the moon.", "b": "Soup is hot."}
+    for name, text in texts.items():
+        (tmp_path / name).write_text(text)
+    expected = fast_scorer.score(texts, "space")
+    assert expected.relevance[0] > expected.relevance[1]
+    for form in (pd.Series(texts), [tmp_path / "a", tmp_path / "b"], tmp_path):
+        pd.testing.assert_frame_equal(fast_scorer.score(form, "space"), expected)
+    assert fast_scorer.score(list(texts.values()), "space").essay_id.tolist() == ["1", "2"]
+
+
+def test_a_missing_text_has_no_score_rather_than_zero(fast_scorer):
+    frame = fast_scorer.score(pd.Series(["Rockets.", None, ""]), "space")
+    assert frame.status.tolist() == ["ok", "empty", "empty"]
+    assert frame.relevance.isna().tolist() == frame.off_topic.isna().tolist() == [False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("essays", "prompt", "cause"),
+    [
+        ("An essay, not a path.", "space", "put it in a list"),
+        (pd.DataFrame({"text": ["a"]}), "space", "column of texts"),
+        ([7], "space", "of type int"),
+        (["Rockets."], None, "Give `prompt`"),
+        (["Rockets."], "", "The prompt is empty"),
+    ],
+)
+def test_misuse_says_what_to_do(fast_scorer, essays, prompt, cause):
+    with pytest.raises(onprompt.OnpromptError, match=cause):
+        fast_scorer.score(essays, prompt)
+
+
+def test_a_misspelt_option_is_refused(sample_index):
+    with pytest.raises(TypeError, match="no option 'fats'"):
+        onprompt.Scorer(sample_index, fats=True)
+
+
+def test_threads_share_a_scorer(sample_index, fast_scorer, sample_essays):
+    shared, work = (
+        onprompt.Scorer(sample_index, fast=True),
+        list(zip(sample_essays.values(), ["moon", "bus", "soup"] * 4, strict=True)),
+    )
+    with ThreadPoolExecutor(6) as pool:
+        frames = list(pool.map(lambda job: shared.score([job[0]], job[1]), work))
+    for frame, (text, prompt) in zip(frames, work, strict=True):
+        pd.testing.assert_frame_equal(frame, fast_scorer.score([text], prompt))

@@ -1,0 +1,142 @@
+import csv
+import os
+import random
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+
+import pytest
+
+ESSAYS = 24_000
+
+
+@pytest.fixture(scope="module")
+def table(tmp_path_factory, sample_essays, sample_prompts):
+    """Twelve batches. The last essay is a copy of the first, which only a whole run can notice."""
+    words, draw = " ".join(sample_essays.values()).split(), random.Random(0)
+    texts = [" ".join(draw.choices(words, k=40)) for _ in range(ESSAYS - 1)]
+    path = tmp_path_factory.mktemp("long") / "essays.csv"
+    with path.open("w", encoding="utf-8", newline="") as file:
+        rows = ((at, list(sample_prompts)[at % 3], text) for at, text in enumerate([*texts, texts[0]]))
+        csv.writer(file).writerows([("essay_id", "prompt_id", "text"), *rows])
+    return path
+
+
+@pytest.fixture(scope="module")
+def arguments(table, sample, sample_index):
+    return ["score", table, "--prompts", sample / "prompts.csv", "--index", sample_index, "--fast"]
+
+
+@pytest.fixture(scope="module")
+def expected(cli, arguments, table):
+    assert cli(*arguments, "-o", table.with_name("whole.csv")).returncode == 0
+    written = table.with_name("whole.csv").read_bytes()
+    assert written.count(b"\n") == ESSAYS + 1
+    assert written.endswith(b"Nearly the same as 0.\r\n")
+    return written
+
+
+def start(stack, module, *arguments, **options):
+    process = subprocess.Popen([sys.executable, "-m", module, *map(str, arguments)], **options)
+    stack.enter_context(process)
+    stack.callback(process.kill)
+    return process
+
+
+def wait_until(condition, process):
+    while not condition():
+        assert process.poll() is None
+        time.sleep(0.005)
+
+
+def start_and_let_it_get_going(stack, arguments, output):
+    process = start(stack, "onprompt", *arguments, "-o", output)
+    journal = output.with_name(f".{output.name}.partial")
+    wait_until(lambda: len(list(journal.glob("[0-9a-f]*"))) >= 2, process)
+    return process
+
+
+def test_a_killed_run_resumes_with_no_row_lost_or_doubled(cli, arguments, expected, tmp_path):
+    output = tmp_path / "out.csv"
+    with ExitStack() as stack:
+        start_and_let_it_get_going(stack, arguments, output)
+    assert not output.exists()
+    shutil.copytree(tmp_path / ".out.csv.partial", tmp_path / ".other.csv.partial")
+
+    assert "Resumed" in cli(*arguments, "-o", output).stderr
+    assert output.read_bytes() == expected
+    assert not (tmp_path / ".out.csv.partial").exists()
+    # What was scored under other settings is not taken up.
+    changed = cli(*arguments, "-o", tmp_path / "other.csv", "--terms", 5)
+    assert changed.returncode == 0
+    assert "Resumed" not in changed.stderr
+
+
+@pytest.fixture(scope="module")
+def cluster(need, tmp_path_factory):
+    """A scheduler and two workers on loopback. The workers cannot import Java's bridge."""
+    need("distributed")
+    from distributed import Client
+
+    folder = tmp_path_factory.mktemp("cluster")
+    (folder / "jnius.py").write_text("raise ImportError('A worker has no Java.')")
+    common = [
+        "--scheduler-file",
+        folder / "at.json",
+        "--host",
+        "127.0.0.1",
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+    ]
+    with ExitStack() as stack:
+        scheduler = start(stack, "distributed.cli.dask_scheduler", *common, "--port", 0)
+        wait_until((folder / "at.json").exists, scheduler)
+        env = {**os.environ, "PYTHONPATH": str(folder)}
+        workers = [
+            start(
+                stack,
+                "distributed.cli.dask_worker",
+                *common,
+                "--nthreads",
+                1,
+                "--no-nanny",
+                env=env,
+                cwd=folder,
+            )
+            for _ in range(2)
+        ]
+        with Client(scheduler_file=folder / "at.json") as client:
+            client.wait_for_workers(2, timeout=120)
+            address = client.scheduler.address
+        yield address, workers
+
+
+def test_a_cluster_gives_the_local_scores_and_sentences(
+    cli, cluster, sample, sample_index, encoder, tmp_path
+):
+    command = ["score", sample / "essays", "--prompts", sample / "prompts.csv", "--index", sample_index]
+    local = cli(*command, "--sentences", tmp_path / "local.csv")
+    remote = cli(*command, "--sentences", tmp_path / "remote.csv", "--scheduler", cluster[0])
+    assert remote.returncode == 0, remote.stderr
+    assert remote.stdout == local.stdout
+    assert (tmp_path / "remote.csv").read_bytes() == (tmp_path / "local.csv").read_bytes()
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_same_csv(cluster, arguments, expected, tmp_path):
+    address, workers = cluster
+    with ExitStack() as stack:
+        run = start_and_let_it_get_going(stack, [*arguments, "--scheduler", address], tmp_path / "out.csv")
+        workers[0].kill()
+        assert not (tmp_path / "out.csv").exists()
+        assert run.wait(180) == 0
+    assert (tmp_path / "out.csv").read_bytes() == expected
+
+
+def test_a_malformed_scheduler_address_is_refused(cli, need, arguments):
+    need("distributed")
+    done = cli(*arguments, "--scheduler", "nonsense://127.0.0.1")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "No Dask scheduler answers" in done.stderr
