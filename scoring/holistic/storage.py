@@ -1,0 +1,139 @@
+"""A model as a folder: model.json to read, features.json and arrays.npz to score with."""
+
+import hashlib
+import io
+import json
+import zipfile
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from indexes.atomic import replace_folder
+from indexes.errors import OnpromptError
+from scoring.holistic.features import GROUPS
+from scoring.holistic.marks import MarkScale
+from scoring.holistic.model import Feature, Model
+from scoring.holistic.scaling import Scaling
+
+# Raise this when the files change, and also when any feature comes to be worked out differently.
+FORMAT_VERSION = 1
+
+_KIND = "onprompt holistic model"
+_ABOUT, _NAMES, _ARRAYS = "model.json", "features.json", "arrays.npz"
+_REPLACEABLE = {_ABOUT, _NAMES, _ARRAYS, ".DS_Store", "Thumbs.db", "desktop.ini"}
+_RETRAIN = "train it again with `onprompt train holistic`"
+
+
+@dataclass(frozen=True)
+class Training:
+    """What a model was trained on and with. `left_out` has the groups that each missing tool cost."""
+
+    feature_set: str
+    essays: int
+    prompts: int
+    index_id: str
+    index_sources: Sequence[str]
+    trigrams_id: str | None
+    parser: str | None
+    encoder: bool
+    left_out: Mapping[str, Sequence[str]]
+
+
+def _about(folder: Path) -> dict[str, Any] | None:
+    with suppress(FileNotFoundError, NotADirectoryError, ValueError):
+        about = json.loads((folder / _ABOUT).read_bytes())
+        if isinstance(about, dict) and about.get("kind") == _KIND:
+            return about
+    return None
+
+
+def check_destination(folder: Path) -> None:
+    """Refuse a place where saving would destroy anything but an earlier model."""
+    if not folder.exists():
+        return
+    if not folder.is_dir():
+        raise OnpromptError(f"{folder} is a file, and a model is a folder. Give -o another name.")
+    names = {path.name for path in folder.iterdir()}
+    if names and _about(folder) is None:
+        raise OnpromptError(f"{folder} is not empty, and is not a model. Give -o a new or empty folder.")
+    if others := names - _REPLACEABLE:
+        raise OnpromptError(
+            f"{folder} holds {min(others)}, which is not part of the model. Move it, or give -o a new folder."
+        )
+
+
+def save_model(folder: Path, model: Model, training: Training) -> None:
+    check_destination(folder)
+    scalings = model.scalings.values()
+    arrays = io.BytesIO()
+    np.savez_compressed(
+        arrays,
+        weights=model.weights,
+        centres=np.concatenate([scaling.centres for scaling in scalings]),
+        factors=np.concatenate([scaling.factors for scaling in scalings]),
+        scores=model.scale.scores,
+        marks=model.scale.marks,
+    )
+    groups = [
+        {"group": group, "counted": each.counted, "weight": each.weight, "names": list(each.names)}
+        for group, each in model.scalings.items()
+    ]
+    about = {
+        "kind": _KIND,
+        "format_version": FORMAT_VERSION,
+        "training": asdict(training),
+        "marks": [model.scale.marks[0], model.scale.marks[-1]],
+        "penalty": model.penalty,
+        "features": {group: len(scaling.names) for group, scaling in model.scalings.items()},
+        "strongest": [feature._asdict() for feature in model.strongest],
+        "checksum": _checksum(groups, arrays.getvalue()),
+    }
+    with replace_folder(folder.resolve()) as temporary:
+        (temporary / _ARRAYS).write_bytes(arrays.getvalue())
+        (temporary / _NAMES).write_text(json.dumps(groups), encoding="utf-8")
+        (temporary / _ABOUT).write_text(json.dumps(about, indent=2) + "\n", encoding="utf-8")
+
+
+def _checksum(groups: object, arrays: bytes) -> str:
+    """Of the names as parsed, so that a change of line endings is no damage."""
+    return hashlib.sha256(json.dumps(groups).encode() + arrays).hexdigest()
+
+
+def _read_model(folder: Path, about: Mapping[str, Any]) -> Model:
+    groups, packed = json.loads((folder / _NAMES).read_bytes()), (folder / _ARRAYS).read_bytes()
+    if _checksum(groups, packed) != about["checksum"]:
+        raise ValueError("the files do not belong together")
+    arrays = dict(np.load(io.BytesIO(packed), allow_pickle=False))
+    scalings, start = {}, 0
+    for each in groups:
+        if each["group"] not in GROUPS:
+            raise OnpromptError(
+                f"The model in {folder} has features from a later onprompt. Upgrade onprompt."
+            )
+        own = slice(start, start := start + len(each["names"]))
+        scalings[each["group"]] = Scaling(
+            each["counted"], each["weight"], each["names"], arrays["centres"][own], arrays["factors"][own]
+        )
+    scale = MarkScale(arrays["scores"], arrays["marks"])
+    strongest = [Feature(**feature) for feature in about["strongest"]]
+    return Model(scalings, arrays["weights"], scale, about["penalty"], strongest)
+
+
+def load_model(folder: Path) -> tuple[Model, Training]:
+    if (about := _about(folder)) is None:
+        raise OnpromptError(
+            f"There is no readable model in {folder}. Name the folder that `onprompt train holistic` wrote."
+        )
+    if (version := about.get("format_version")) != FORMAT_VERSION:
+        raise OnpromptError(
+            f"The model in {folder} has format {version!r}, and this onprompt reads format "
+            f"{FORMAT_VERSION}. Upgrade onprompt, or {_RETRAIN}."
+        )
+    try:
+        return _read_model(folder, about), Training(**about["training"])
+    except (FileNotFoundError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
+        raise OnpromptError(f"The model in {folder} is damaged. Copy it again, or {_RETRAIN}.") from error
