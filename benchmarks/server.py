@@ -1,6 +1,6 @@
 """How soon `onprompt serve` answers, and whether it stays right and level under many clients.
 
-Every request carries an essay that the server has not seen, so no cache of sentences flatters it.
+Every request carries another essay, so the encoder's cache of sentences does not flatter it.
 """
 
 import json
@@ -27,6 +27,7 @@ from onprompt.essay import Essay
 from onprompt.reading import read_essays, read_prompts
 from onprompt.writing import write_table
 
+SETS = ("ellipse", "persuade", "asap2")
 WORDS = 300
 TIMED = 50
 CLIENTS = 16
@@ -47,14 +48,13 @@ class Answer:
 
 def _essays() -> list[Essay]:
     """Learners' essays, cut to the same number of words, each with its prompt."""
-    folder = SHARED / "essays" / "ellipse"
-    prompts = read_prompts(folder / "prompts.csv")
     opening = re.compile(rf"\s*(?:\S+\s+){{{WORDS - 1}}}\S+").match
-    essays = [
-        Essay(each.essay_id, cut[0], prompt=prompts[each.prompt_id])
-        for each in read_essays([folder / "essays.csv"])
-        if (cut := opening(each.text))
-    ]
+    essays = []
+    for name in SETS:
+        prompts = read_prompts(SHARED / "essays" / name / "prompts.csv")
+        for each in read_essays([SHARED / "essays" / name / "essays.csv"]):
+            if cut := opening(each.text):
+                essays.append(Essay(f"{name} {each.essay_id}", cut[0], prompt=prompts[each.prompt_id]))
     random.Random(0).shuffle(essays)
     return essays
 
@@ -164,8 +164,9 @@ def main() -> None:
         "server",
         f"""## Server
 
-`make bench ONLY=server`. Each request has one `ellipse` essay, cut to {WORDS} words, that the server has
-not seen. The encoder is on, and the clients share the server's cores. The target for one client is 200 ms.
+`make bench ONLY=server`. Each request has the next of {len(pool):,} essays, cut to {WORDS} words, from
+{", ".join(f"`{name}`" for name in SETS)}.
+The encoder is on, and the clients share the server's cores. The target for one client is 200 ms.
 
 {table(("Requests", "Number", "Median, ms", "95th percentile, ms", "Slowest, ms"), times)}
 

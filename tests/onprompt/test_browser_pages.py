@@ -123,7 +123,9 @@ def test_a_writer_sees_shading_and_suggestions_on_each_pause(open_page, url, eng
 
     [result] = engine.results([essay_from_text("", car_essays["essay_01.txt"])], PROMPT, detail=True)
     draft.fill(result.essay.text)
+    draft.press("Tab")
     expect(page.locator("#verdict .score")).to_have_text(f"{result.row.relevance:.2f}")
+    expect(page.get_by_label("Sentence scores")).to_be_focused()
     assert suggestions.all_inner_texts() == list(result.feedback.unused_terms)
     shown = page.locator(".sentence").evaluate_all("(all) => all.map((each) => Number(each.dataset.score))")
     assert shown == pytest.approx([each.relevance for each in result.feedback.sentences], abs=0.006)

@@ -113,14 +113,17 @@ def test_users_text_stays_text(report_of):
 
 
 def test_a_long_table_is_built_in_parts_on_screen_and_whole_on_paper(report_of):
-    essays = [Essay(f"e{n}", f"Cars pollute {n} cities.") for n in range(120)]
+    essays = [Essay(f"e{n}.txt", f"Cars pollute {n} cities.") for n in range(130)]
     page = report_of(essays, "Should cars be banned?")
     assert len(names(page)) == 25
     page.get_by_role("button", name="Show more").click()
-    assert len(names(page)) == 100
-    printed = " ".join(sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(page.pdf()))
-    assert set(re.findall(r"\be\d+\b", printed)) == {essay.essay_id for essay in essays}
-    assert "Show more" not in printed
+    assert len(names(page)) == len(set(names(page))) == 125
+    printed = "".join(sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(page.pdf()))
+    # PDFium takes a sheet of narrow columns for vertical text, and breaks its lines anywhere.
+    printed = "".join(printed.split())
+    # Each is too short, so it is in the list to review as well as in the table.
+    assert sorted(re.findall(r"e\d+\.txt", printed)) == sorted(2 * [essay.essay_id for essay in essays])
+    assert not re.search("Show(more|all)", printed)
 
 
 def test_nothing_overflows_a_phones_screen(report_of):

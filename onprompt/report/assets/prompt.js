@@ -1,8 +1,12 @@
 // One prompt's part of the report.
 
-const [BINS, FIRST_REVIEWS, FIRST_TERMS, FIRST_ARTICLES] = [10, 5, 24, 5];
+const [BINS, FIRST_REVIEWS, FIRST_TERMS, FIRST_ARTICLES, MOST_IDS] = [10, 5, 24, 5, 3];
 
-const promptName = (prompt, at, all) => prompt.ids.join(", ") || (all.length > 1 ? `Prompt ${at + 1}` : "The prompt");
+/** Many ids can share a prompt, as when --prompt overrides those of a table. */
+function promptName(prompt, at, all) {
+  if (prompt.ids.length > 0 && prompt.ids.length <= MOST_IDS) return prompt.ids.join(", ");
+  return all.length > 1 ? `Prompt ${at + 1}` : "The prompt";
+}
 
 function median(essays) {
   const scores = essays.map((essay) => essay.relevance).sort((a, b) => a - b);

@@ -6,7 +6,7 @@ function tiles(essays, unscored) {
     "div.tiles",
     tile(essays.length, "scored"),
     tile(essays.filter((essay) => essay.offTopic).length, "off topic"),
-    tile(essays.filter((essay) => essay.flags.length).length, "flagged for a look"),
+    tile(essays.filter((essay) => essay.flags.length).length, "flagged"),
     tile(unscored.length, "not scored"),
   );
 }
@@ -24,7 +24,7 @@ function promptIndex(prompts, names, sections) {
       el("td", number(prompt.essays.filter(needsReview).length)),
       el("td", scoreBar({ relevance: median(prompt.essays) })),
     );
-  const table = el("table", headings("Prompt", "Essays", "To review", "Median relevance"), el("tbody", prompts.map(row)));
+  const table = el("table", headings("Prompt", "Essays", "To review", "Median"), el("tbody", prompts.map(row)));
   return el("nav.card.index", { "aria-label": "Prompts" }, table);
 }
 
@@ -56,7 +56,7 @@ function explanation(report) {
   );
 }
 
-/** On paper: the essay that is open, else whole tables, and with `withEssays` a page for each of their rows. */
+/** On paper: the essay that is open, else whole lists and tables, and with `withEssays` a page for each of their rows. */
 function printing(report, root, tables, reader) {
   const pages = el("div.pages");
   const page = (essay, prompt) => el("section", essayTitle(essay), essayDetail(essay, prompt, report.shading));
@@ -66,6 +66,7 @@ function printing(report, root, tables, reader) {
     root.classList.toggle("one-essay", Boolean(open));
     if (open) return void fill(pages, page(...open));
     tables.forEach((table) => table.forPrint(true));
+    root.querySelectorAll(".review .more").forEach((more) => more.click());
     fill(pages, withEssays && tables.map((table, at) => table.chosen().map((each) => page(each, report.prompts[at]))));
   };
   window.onafterprint = () => {

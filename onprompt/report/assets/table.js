@@ -1,6 +1,6 @@
 // A prompt's essays in a table that sorts and filters. Only the rows on show are built.
 
-const PAGE_ROWS = 25;
+const [PAGE_ROWS, MORE_ROWS] = [25, 100];
 const collator = new Intl.Collator("en", { numeric: true });
 const concern = (essay) => 10 * essay.offTopic + essay.flags.length;
 
@@ -41,8 +41,8 @@ function essayTable(prompt, reader) {
   const [body, status] = [el("tbody"), el("span.quiet", { role: "status" })];
   const more = button("Show more", () => {
     const shown = limit;
-    limit *= 4;
-    draw(limit);
+    limit += MORE_ROWS;
+    draw(limit, shown);
     body.rows[shown].querySelector("button").focus();
   });
   const heads = columns.map((column) =>
@@ -73,9 +73,12 @@ function essayTable(prompt, reader) {
     draw(limit);
   }
 
-  function draw(rows) {
+  /** The first `kept` rows are there already. */
+  function draw(rows, kept = 0) {
     const shown = chosen.slice(0, rows);
-    fill(body, shown.map((essay) => el("tr", columns.map((each) => el(`td.${each.kind}`, { "data-unit": each.title.toLowerCase() }, each.cell(essay))))));
+    const cell = (column, essay) => el(`td.${column.kind}`, { "data-unit": column.title.toLowerCase() }, column.cell(essay));
+    if (!kept) fill(body);
+    for (const essay of shown.slice(kept)) body.append(el("tr", columns.map((column) => cell(column, essay))));
     const total = count(prompt.essays.length, "essay");
     const matching = chosen.length < prompt.essays.length ? `${number(chosen.length)} matching, out of ${total}` : total;
     fill(status, chosen.length ? `Showing ${number(shown.length)} of ${matching}.` : "No essay matches.");

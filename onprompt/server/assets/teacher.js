@@ -1,9 +1,9 @@
 // The teacher's page: gather files, send them, show progress and then the report.
 
 const form = byId("upload");
-const NAMES_SHOWN = 4;
+const NAMES_SHOWN = 3;
 // Each is {path, file}. A file from a folder has the folder in its path.
-let [uploads, promptTable, running] = [[], null, null];
+let [uploads, promptTable, running, unsaved] = [[], null, null, false];
 
 const complain = (message) => fill(byId("problem"), message);
 
@@ -86,6 +86,7 @@ async function formData() {
 
 function save(name, type, text) {
   const href = URL.createObjectURL(new Blob([text], { type }));
+  unsaved = false;
   el("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
@@ -93,7 +94,7 @@ function save(name, type, text) {
 function showResult({ report, csv, html }) {
   const root = byId("report");
   const back = () => {
-    [form.hidden, root.hidden, window.onbeforeprint] = [false, true, null];
+    [form.hidden, root.hidden, unsaved, window.onbeforeprint] = [false, true, false, null];
     fill(root);
     setUploads([]);
     byId("prompt").focus();
@@ -103,7 +104,7 @@ function showResult({ report, csv, html }) {
     button("Save report", () => save("report.html", "text/html", html)),
     button("Check other essays", back),
   ]);
-  [form.hidden, root.hidden] = [true, false];
+  [form.hidden, root.hidden, unsaved] = [true, false, true];
   root.querySelector("h1").focus({ preventScroll: true });
   scrollTo(0, 0);
 }
@@ -137,3 +138,5 @@ form.onsubmit = async (event) => {
   setRunning(null);
 };
 byId("cancel").onclick = () => running.abort();
+// The results exist nowhere else.
+addEventListener("beforeunload", (event) => (running || unsaved) && event.preventDefault());

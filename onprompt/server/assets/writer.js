@@ -8,6 +8,7 @@ function showDraft({ essay, shading }) {
   const scored = essay.status === "ok";
   // A text that has only just begun is not yet off topic.
   const early = essay.flags.includes("too_short");
+  const hadFocus = byId("advice").contains(document.activeElement);
   fill(
     byId("verdict"),
     !scored && el("p.quiet", "Start writing, and your sentences will appear here."),
@@ -24,6 +25,7 @@ function showDraft({ essay, shading }) {
       aside("Parts of the prompt you may have missed", el("ul", essay.unaddressed.map((part) => el("li", part)))),
     scored && el("section", legend(shading), shadedText(essay, shading)),
   );
+  if (hadFocus) byId("advice").querySelector("input")?.focus();
 }
 
 async function answerFor(prompt, text) {
