@@ -78,15 +78,16 @@ def main() -> None:
             "ablation",
             f"""## What each part adds
 
-`make bench ONLY=ablation`. Equal error rate in % with one part taken out. The mean change is over the four real
-sets.
+`make bench ONLY=ablation`. Equal error rate in % with one part taken out. The mean change is over the four
+real sets.
 
 {_ablation(fast=False)}
 
 {_ablation(fast=True)}
 
-The three main constants, chosen from a grid of {np.prod([len(each) for each in GRID.values()])} on the other real sets and tried on
-the one left out. The design itself was arrived at with all five sets in view, so this tests the constants only.
+The three main constants, chosen from a grid of {np.prod([len(each) for each in GRID.values()])} on the other
+real sets and tried on the one left out. The design itself was arrived at with all five sets in view, so this
+tests the constants only.
 
 {_leave_one_out()}
 """,

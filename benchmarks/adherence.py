@@ -30,9 +30,10 @@ def main() -> None:
         "adherence",
         f"""## Agreement with human scores
 
-`onprompt evaluate adherence`, or `make bench ONLY=adherence`. None of these sets has a human score for relevance:
-classe marks a summary's content, and the others mark language. The paper's Tables 2 and 5 (on ICLE: mean Spearman
-0.251 unexpanded and 0.285 with PRF; Pearson 0.261 and 0.277) need a licensed corpus and are not reproduced here.
+`onprompt evaluate adherence`, or `make bench ONLY=adherence`. None of these sets has a human score for
+relevance: classe marks a summary's content, and the others mark language. The paper's Tables 2 and 5 (on
+ICLE: mean Spearman 0.251 unexpanded and 0.285 with PRF; Pearson 0.261 and 0.277) need a licensed corpus and
+are not reproduced here.
 
 {tables}
 """,

@@ -11,12 +11,12 @@ CASES_PER_SET = 200
 
 # Model-written, in Spanish, French, German, Italian, Portuguese, Dutch, Polish, Turkish, Russian and Chinese.
 FOREIGN = (
-    "Creo que los estudiantes no deberían llevar el móvil a clase, porque se distraen y no escuchan al profesor.",
+    "Creo que los estudiantes no deberían llevar el móvil a clase, porque se distraen y no escuchan.",
     "Je pense que les vacances sont importantes, parce que nous pouvons passer du temps avec notre famille.",
-    "Meiner Meinung nach sollten alle Schüler eine Sportart treiben, weil Bewegung gesund ist und Spaß macht.",
+    "Meiner Meinung nach sollten alle Schüler Sport treiben, weil Bewegung gesund ist und Spaß macht.",
     "Secondo me la scuola dovrebbe cominciare più tardi, perché la mattina siamo tutti troppo stanchi.",
     "Eu acho que o trabalho voluntário ajuda a comunidade e ensina os jovens a ser mais responsáveis.",
-    "Ik vind dat leerlingen zelf hun projecten moeten kiezen, want dan werken ze veel harder en leren ze meer.",
+    "Ik vind dat leerlingen zelf hun projecten moeten kiezen, want dan werken ze veel harder.",
     "Uważam, że nauka w domu jest wygodna, ale brakuje wtedy kolegów i rozmowy z nauczycielem.",
     "Bence öğrenciler boş zamanlarında kitap okumalı, çünkü okumak hayal gücünü geliştirir.",
     "Я считаю, что каждый человек сам выбирает свой характер, хотя семья тоже сильно влияет на него.",

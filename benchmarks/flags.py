@@ -26,6 +26,10 @@ def _share(rows: Sequence[Row], flag: str) -> str:
     return f"{100 * np.mean([flag in row.flags.split(';') for row in rows]):.1f}"
 
 
+def _mean_relevance(rows: Sequence[Row]) -> str:
+    return f"{np.mean([row.relevance or 0 for row in rows]):.2f}"
+
+
 @cache
 def _real(name: str) -> list[Row]:
     marked = essay_set(name).marked
@@ -59,7 +63,7 @@ def _pasting(name: str) -> list[str]:
     plain = _rows((case.essay(*case.stranger) for case in cases(name)), RELEVANCE)
     pasted = _rows((case.essay(case.prompt, *case.stranger) for case in cases(name)), RELEVANCE)
     return [
-        f"{np.mean([row.relevance or 0 for row in rows]):.2f} ({np.mean([bool(row.off_topic) for row in rows]):.0%})"
+        f"{_mean_relevance(rows)} ({np.mean([bool(row.off_topic) for row in rows]):.0%})"
         for rows in (plain, pasted)
     ]
 
@@ -70,7 +74,7 @@ def _dilution(name: str) -> list[str]:
         return case.essay(*case.sentences[:kept], *case.stranger[: len(case.sentences) - kept])
 
     return [
-        f"{np.mean([row.relevance or 0 for row in _rows((diluted(c, share) for c in cases(name)), RELEVANCE)]):.2f}"
+        _mean_relevance(_rows((diluted(case, share) for case in cases(name)), RELEVANCE))
         for share in (0, 0.25, 0.5, 0.75, 1)
     ]
 
@@ -92,12 +96,13 @@ def main() -> None:
         "flags",
         f"""## Flags
 
-`make bench ONLY=flags`. Hits in %, on up to 200 cases a set, each made from a real essay of five sentences or more:
+`make bench ONLY=flags`. Hits in %, on up to 200 cases a set, each made from a real essay of five sentences
+or more:
 
 {table(["Flag", "Case", *SETS], hits)}
 
-Unaltered essays that are flagged, in %. This bounds the false alarms from above, since some real essays do have
-the fault:
+Unaltered essays that are flagged, in %. This bounds the false alarms from above, since some real essays do
+have the fault:
 
 {table(["Flag", *SETS], alarms)}
 

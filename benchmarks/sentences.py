@@ -7,8 +7,11 @@ import numpy as np
 from benchmarks.constructed import cases
 from benchmarks.page import publish, table
 from benchmarks.sets import GENRES, REAL, contestants, essay_set, stored_vectors
+from onprompt.essay import Essay
 from onprompt.evaluation.sentences import DEFAULT, SentenceFigures, evaluate_sentences
-from onprompt.evaluation.systems import ENCODER, RELEVANCE
+from onprompt.evaluation.systems import ENCODER, FAST, RELEVANCE
+from scoring.bank import references
+from scoring.parts import prompt_parts
 
 SETS = (*REAL, GENRES)
 SHORT_PROMPTS, DETAILED_PROMPTS = ("ellipse_titles", "cefr_asag"), ("ellipse", "persuade")
@@ -31,6 +34,20 @@ def drift(name: str) -> list[str]:
     plain = engine.results([case.essay(*case.sentences) for case in cases(name)], None, detail=True)
     shown = np.mean([bool(result.feedback and result.feedback.drifting_passages) for result in plain])
     return [name, f"{hits / pairs[:, 1].sum():.2f}", f"{hits / pairs[:, 0].sum():.2f}", f"{shown:.0%}"]
+
+
+def unaddressed(system: str) -> list[str]:
+    """Responses follow their prompt's order, so one cut to its opening leaves out the last part."""
+    engine, whole, cut = contestants().engines[system], list[bool](), list[bool]()
+    for reference in references():
+        if len(parts := prompt_parts(reference.typed)) > 2:
+            sentences, kept = reference.sentences, max(round(0.4 * len(reference.sentences)), 1)
+            essays = [Essay("", " ".join(each)) for each in (sentences, sentences[:kept], sentences[-kept:])]
+            results = engine.results(essays, reference.typed, detail=True)
+            named = [each.feedback.unaddressed_parts if each.feedback else () for each in results]
+            whole += [part in named[0] for part in parts]
+            cut += [parts[-1] in named[1], parts[0] in named[2]]
+    return [system, f"{np.mean(whole):.0%} of {len(whole)}", f"{np.mean(cut):.0%} of {len(cut)}"]
 
 
 def _margins(results: Results) -> str:
@@ -69,12 +86,13 @@ def main() -> None:
             for name in SETS
         }
         drifts = [drift(name) for name in SETS]
+        parts = [unaddressed(system) for system in (RELEVANCE, FAST)]
     publish(
         "sentences",
         f"""## Sentence by sentence
 
-`onprompt evaluate sentences`, or `make bench ONLY=sentences`. Each sentence alone must pick its essay's prompt, and
-ties are shared. Accuracy in %:
+`onprompt evaluate sentences`, or `make bench ONLY=sentences`. Each sentence alone must pick its essay's
+prompt, and ties are shared. Accuracy in %:
 
 {_table(results, "accuracy", percent=True)}
 
@@ -82,14 +100,21 @@ Mean reciprocal rank:
 
 {_table(results, "mean_reciprocal_rank", percent=False)}
 
-The prompts of {" and ".join(SHORT_PROMPTS)} are short, and those of {" and ".join(DETAILED_PROMPTS)} detailed:
+The prompts of {" and ".join(SHORT_PROMPTS)} are short, and those of {" and ".join(DETAILED_PROMPTS)}
+detailed:
 
 {_margins(results)}
 
-Drift: three consecutive sentences from another prompt's essay are spliced into up to 200 essays a set. Precision
-and recall count sentences. The constants were tuned on other splices of the same sets.
+Drift: three consecutive sentences from another prompt's essay are spliced into up to 200 essays a set.
+Precision and recall count sentences. The constants were tuned on other splices of the same sets.
 
 {table(["", "Precision", "Recall", "Unaltered essays shown a passage"], drifts)}
+
+Unaddressed parts, on the model-written references that have three parts or more. A response cut to its
+first 40% is taken to leave out the last part, and one cut to its last 40% the first. The bars were tuned
+on these cases, and no real essays were measured.
+
+{table(["", "Parts named in whole responses", "Left-out parts named"], parts)}
 """,
     )
 
