@@ -32,12 +32,13 @@ test: install .venv/installed-dev
 	$(BIN)/pytest
 
 lint: .venv/installed-dev
+	$(INSTALL) --editable ".[skip-thoughts,cluster]"
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: install .venv/installed-dev
+bench: install .venv/installed-dev parser
 	$(INSTALL) --editable ".[vectors,skip-thoughts]"
 	$(BIN)/python -m benchmarks $(ONLY)
 

@@ -33,7 +33,9 @@ def build_index(sources: Location | Sequence[Location], index: Location | None =
     from indexes import build
 
     named = [sources] if isinstance(sources, str | os.PathLike) else sources
-    built = build.build_index(list(map(os.fspath, named)), index_location(index and Path(index)))
+    built = build.build_index(
+        [os.fspath(each) for each in named], index_location(Path(index) if index else None)
+    )
     prepare_index(built)
     return built.location
 
@@ -62,6 +64,7 @@ class _Task:
             self.prompts if self.prompts is None or isinstance(self.prompts, Mapping) else Path(self.prompts)
         )
         if isinstance(self.essays, str | os.PathLike):
+            # Path.exists raises on a long text, which is no valid name.
             if isinstance(self.essays, str) and " " in self.essays and not os.path.exists(self.essays):  # noqa: PTH110
                 raise OnpromptError(
                     f"{self.essays[:60]!r} is no file or folder. To score a text, put it in a list."
@@ -72,8 +75,9 @@ class _Task:
         by_id = list(
             self.essays.items() if hasattr(self.essays, "items") else enumerate(self.essays, start=1)
         )
-        if by_id and all(isinstance(item, Path) for _, item in by_id):
-            return read_inputs([Path(item) for _, item in by_id], self.prompt, table, self.columns)
+        paths = [item for _, item in by_id if isinstance(item, Path)]
+        if paths and len(paths) == len(by_id):
+            return read_inputs(paths, self.prompt, table, self.columns)
         if self.prompt is None:
             raise OnpromptError(
                 "Texts carry no prompt ids. Give `prompt`, and score each prompt's texts in turn."
@@ -89,7 +93,7 @@ class Scorer:
     """
 
     def __init__(self, index: Location | None = None, **options: Unpack[Options]) -> None:
-        self._engine = Engine(open_index(index and Path(index)), Settings.from_options(options))
+        self._engine = Engine(open_index(Path(index) if index else None), Settings.from_options(options))
 
     def expand(self, prompt: str) -> Expansion:
         """The prompt's terms, its expansion terms, and the articles that they come from."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
-from distributed.comm import CommClosedError
+from distributed.comm.core import CommClosedError
 
 from indexes.errors import OnpromptError
 from scoring.assessment import Assessment, Batch, assess
@@ -77,7 +77,7 @@ class Cluster:
 @contextmanager
 def connect(address: str, yardstick: Yardstick, measure: Measure | None) -> Iterator[Cluster]:
     try:
-        client = Client(address, timeout=10, set_as_default=False)
+        client: Any = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise OnpromptError(
             f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, or check the address."

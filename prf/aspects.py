@@ -21,7 +21,8 @@ CONTEXT = 0.8
 # Two words are a phrase if, of the articles that best match both, enough have them side by side twice.
 _PAIRS_TRIED, _ARTICLES_READ, _ENOUGH_ARTICLES = 8, 30, 3
 
-Docs, Scores = NDArray[np.intp], NDArray[np.float64]
+Docs = NDArray[np.intp]
+Scores = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)

@@ -40,7 +40,8 @@ class Yardstick:
 
 def load_yardstick(index: Index, encoder: Encoder | None, recipe: Recipe | None = None) -> Yardstick:
     recipe = recipe or Recipe()
-    return Yardstick(index.terms, lexical_bank(index, recipe), encoder and encoded_bank(encoder), recipe)
+    encoded = encoded_bank(encoder) if encoder else None
+    return Yardstick(index.terms, lexical_bank(index, recipe), encoded, recipe)
 
 
 @dataclass(frozen=True, eq=False)
@@ -184,7 +185,7 @@ class Matcher:
         for column, expansion in enumerate(expansions):
             copied = self.copying(essays, [expansion], np.zeros(len(split), np.int64)).words
             if len(rows := np.flatnonzero(essays.tokens.count(copied))):
-                copiers = self.read_sentences([split[row] for row in rows])
+                copiers = self.read_sentences([split[row] for row in rows.tolist()])
                 profiles = self.profiles(copiers, copied[np.isin(essays.tokens.rows, rows)])
                 standings[rows, column] = self.standings(profiles, prompts[column : column + 1])[:, 0]
         return standings

@@ -1,6 +1,7 @@
 """The sparse tf-idf space: rows are texts, and columns are a lexicon's terms."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +23,7 @@ def term_counts(tokens: Tokens, width: int, chosen: NDArray[np.bool_] | None = N
 
 def summed(rows: NDArray[np.int32], columns: NDArray[np.int32], shape: tuple[int, int]) -> csr_array:
     """A matrix that counts (row, column) pairs. One sort does it, in half the time that scipy takes."""
-    kind = np.uint32 if shape[0] * shape[1] < 2**32 else np.int64
+    kind: Any = np.uint32 if shape[0] * shape[1] < 2**32 else np.int64
     keys = np.sort(rows.astype(kind) * kind(shape[1]) + columns.astype(kind))
     firsts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1])[: len(keys)])
     keys = keys[firsts]

@@ -27,7 +27,9 @@ _Column = Annotated[str | None, typer.Option(metavar="C", help="Name a column th
 def grouped(command: Callable[..., None]) -> Callable[..., None]:
     """Let a command take a dataclass as a parameter: each of its fields becomes an option."""
     parameters = inspect.signature(command).parameters.values()
-    groups = {each.name: each.annotation for each in parameters if is_dataclass(each.annotation)}
+    groups: dict[str, Any] = {
+        each.name: each.annotation for each in parameters if is_dataclass(each.annotation)
+    }
     fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
 
     @wraps(command)

@@ -57,7 +57,7 @@ def figures(
     errors: list[Estimate] = []
     if bars is not None:
         on, off = own_and_others(scores - bars, own)
-        errors = [_mean((on < 0) * 1.0, resamples), _mean((off >= 0).mean(axis=1), resamples)]
+        errors = [_mean((on < 0).astype(np.float64), resamples), _mean((off >= 0).mean(axis=1), resamples)]
     return OffTopicFigures(name, rate, _mean(rank_credit(scores, own)[0], resamples), *errors)
 
 

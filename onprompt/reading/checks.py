@@ -85,6 +85,6 @@ def checked_text(text: str) -> tuple[str, str, str]:
 
 
 def essay_from_text(essay_id: str, text: str, *, prompt_id: str = "", student: str = "") -> Essay:
-    """An essay whose status is "ok", "empty" or "too_long". Its line ends stay, so that offsets fit `text`."""
+    """An essay whose status is "ok", "empty" or "too_long". Line ends stay, so that offsets fit `text`."""
     _, status, message = checked_text(text)
     return Essay(essay_id, text if status == OK else "", prompt_id, "", student, status, message)

@@ -45,7 +45,8 @@ def test_the_command_writes_the_apis_numbers_and_a_record(score, scorer, sample,
 def test_every_essay_in_is_a_row_out(score, tmp_path):
     (tmp_path / "prompts.csv").write_text("prompt_id,prompt\na,cars in cities\nb,the of\n")
     (tmp_path / "essays.csv").write_text(
-        "essay_id,prompt_id,text,class\n007,a,Cars are loud.,=9b\n2,a,,9c\n3,a,?!,\n4,b,Cars.,\n5,c,Cars.,\n6,,Cars.,\n"
+        "essay_id,prompt_id,text,class\n007,a,Cars are loud.,=9b\n2,a,,9c\n3,a,?!,\n"
+        "4,b,Cars.,\n5,c,Cars.,\n6,,Cars.,\n"
     )
     done = score("essays.csv", "--prompts", "prompts.csv", "--fast", "--keep-column", "class", cwd=tmp_path)
     found = rows(done.stdout)

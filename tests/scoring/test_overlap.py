@@ -35,7 +35,8 @@ def measures(index, texts, prompt, terms=()):
 
 
 def test_equation_1_and_the_coverages_worked_by_hand(tiny):
-    # In units of log 2, over (cat, dog, fish): s = (2, 2, 2), p = (2, 0, 0), p+e = (3, 0, 1), e\p = (0, 0, 1).
+    # In units of log 2, over (cat, dog, fish):
+    # s = (2, 2, 2), p = (2, 0, 0), p+e = (3, 0, 1), e\p = (0, 0, 1).
     found = measures(
         tiny,
         ["The cat, the dogs, a dog and fish."],
