@@ -1,7 +1,6 @@
 """The JSON API."""
 
 import re
-from bisect import bisect_left
 from dataclasses import replace
 
 from fastapi import APIRouter
@@ -22,19 +21,16 @@ from onprompt.server.schema import (
 from scoring.feedback import Feedback
 
 
-def _placed_in(sent: str, feedback: Feedback) -> Feedback:
-    """Reading turns each CR LF into one character. The client counts in the text that it sent."""
-    shortened = [found.start() - before for before, found in enumerate(re.finditer("\r\n", sent))]
-    # Half an emoji, as JavaScript leaves when it cuts a string, cannot be sent back as UTF-8.
-    sent, sentences = re.sub("[\ud800-\udfff]", "\ufffd", sent), []
-    for each in feedback.sentences:
-        start, end = (offset + bisect_left(shortened, offset) for offset in (each.start, each.end))
-        sentences.append(replace(each, start=start, end=end, text=sent[start:end]))
+def _sendable(feedback: Feedback) -> Feedback:
+    """Half an emoji, as JavaScript leaves when it cuts a string, cannot be sent back as UTF-8."""
+    sentences = (
+        replace(each, text=re.sub("[\ud800-\udfff]", "\ufffd", each.text)) for each in feedback.sentences
+    )
     return replace(feedback, sentences=tuple(sentences))
 
 
-def _scores(result: Result, sent: str) -> EssayScores:
-    feedback = result.feedback and _placed_in(sent, result.feedback)
+def _scores(result: Result) -> EssayScores:
+    feedback = result.feedback and _sendable(result.feedback)
     return EssayScores(**result.row._asdict(), predicted_score=result.predicted_score, feedback=feedback)
 
 
@@ -60,6 +56,6 @@ def api_routes(engine: ServerEngine) -> APIRouter:
             for place, each in enumerate(request.essays, start=1)
         ]
         results = engine.results(essays, request.prompt, detail=request.feedback)
-        return ScoreResponse(essays=list(map(_scores, results, (each.text for each in request.essays))))
+        return ScoreResponse(essays=list(map(_scores, results)))
 
     return router
