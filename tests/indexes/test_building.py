@@ -20,8 +20,10 @@ from indexes.index import open_index
 CHUNK_BYTES = 40_000
 # A user's script: it has no `if __name__ == "__main__"`.
 SCRIPT = f"""
-import sys
+import signal, sys
 from indexes.build import BuildOptions, build_index
+# In a shell's background job, Ctrl-C starts out ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 print("started", flush=True)
 build_index([sys.argv[1]], sys.argv[2], BuildOptions(workers=2, chunk_bytes={CHUNK_BYTES}))
 """
