@@ -10,10 +10,11 @@ from collections.abc import Callable
 from itertools import chain
 from typing import TypeVar
 
+from indexes.lemmas import lemma_of
 from indexes.stopwords import STOP_WORDS
 
-# Stored in every index. It covers this module, the stop list and the pinned lemmatiser.
-ANALYSER_VERSION = "1+simplemma-2.0.0"
+# Stored in every index. It covers this module, the stop list, the lemmas and the pinned lemmatiser.
+ANALYSER_VERSION = "2+simplemma-2.0.0"
 
 LONGEST_WORD = 40
 
@@ -27,8 +28,7 @@ _FOLD_ASCII = bytes(
 _APOSTROPHES = str.maketrans(dict.fromkeys("‘’ʼ´′", "'"))
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 _CLITIC = re.compile(r"(?:'(?:s|d|ll|ve|re|m))+$")
-# The lemmatiser would read these as forms of "mar", "aid", "medium" and "unite".
-_OWN_LEMMA = frozenset({"mars", "aids", "media", "united"})
+_NOT_NUMBERS = frozenset({"2d", "3d", "3g", "4g", "5g"})
 
 
 class Memo(dict[_K, _V]):
@@ -66,13 +66,13 @@ def term_of(word: str) -> str:
     """The term that a lower-case word is indexed under, or "" for a stop word, number or single letter."""
     if "'" in word:
         word = "" if word.endswith("n't") else _CLITIC.sub("", word).replace("'", "")
-    if not 1 < len(word) <= LONGEST_WORD or word[0].isdigit() or word in STOP_WORDS:
+    if not 1 < len(word) <= LONGEST_WORD or word in STOP_WORDS:
         return ""
-    if word in _OWN_LEMMA or not (word.isascii() and word.isalpha()):
+    if word[0].isdigit():
+        return word if word in _NOT_NUMBERS else ""
+    if not (word.isascii() and word.isalpha()):
         return word
-    import simplemma
-
-    lemma = simplemma.lemmatize(word, lang="en").lower()
+    lemma = lemma_of(word)
     if lemma in STOP_WORDS:
         return ""
     return lemma if len(lemma) > 1 and lemma.isascii() and lemma.isalpha() else word

@@ -60,3 +60,9 @@ def test_a_memo_is_right_and_bounded(keys):
     memo = Memo(lambda key: key * key, limit=3)
     assert [memo[key] for key in keys] == [key * key for key in keys]
     assert len(memo) <= 3
+
+
+def test_forms_that_the_lemmatiser_gets_wrong_meet_their_word():
+    forms = "playing developed thinking travelled gone singing crosses paintings bacterium operas"
+    assert analyse(forms) == analyse("play develop think travel go sing cross painting bacteria opera")
+    assert analyse("Will AI, 5G or 3D change Wales by 2040?") == ["ai", "5g", "3d", "change", "wales"]
