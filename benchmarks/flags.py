@@ -14,6 +14,7 @@ from indexes.analyser import analyse
 from onprompt.essay import Essay
 from onprompt.evaluation.systems import FAST, RELEVANCE
 from onprompt.results import Row
+from scoring.splitting import split_sentences
 
 SETS = (*REAL, GENRES)
 
@@ -60,11 +61,15 @@ def _near_duplicates(name: str) -> str:
 
 
 def _pasting(name: str) -> list[str]:
-    plain = _rows((case.essay(*case.stranger) for case in cases(name)), RELEVANCE)
-    pasted = _rows((case.essay(case.prompt, *case.stranger) for case in cases(name)), RELEVANCE)
+    def above(heading: Callable[[str], str]) -> list[Row]:
+        return _rows((case.essay(heading(case.prompt), *case.stranger) for case in cases(name)), RELEVANCE)
+
+    def longest_sentence(prompt: str) -> str:
+        return "Name: Class: " + max((each.text for each in split_sentences(prompt)), key=len)
+
     return [
         f"{_mean_relevance(rows)} ({np.mean([bool(row.off_topic) for row in rows]):.0%})"
-        for rows in (plain, pasted)
+        for rows in (above(lambda _: ""), above(str), above(longest_sentence))
     ]
 
 
@@ -108,7 +113,7 @@ have the fault:
 
 Mean relevance (and share called off topic) of another prompt's essay, with the prompt pasted above it:
 
-{table(["", "As written", "With the prompt"], pasting)}
+{table(["", "As written", "With the prompt", "With a heading and its longest sentence"], pasting)}
 
 Mean relevance as the end of an essay is replaced by sentences from another prompt's:
 

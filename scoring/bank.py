@@ -19,7 +19,7 @@ from scoring.splitting import split_sentences
 from scoring.text import clean
 
 # Raise this whenever what is worked out from the bank changes: it is then worked out afresh.
-_DERIVATION = 1
+_DERIVATION = 2
 _FOLDER = Path(__file__).parent / "references"
 
 Arrays = Mapping[str, NDArray[Any]]

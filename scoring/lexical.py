@@ -20,6 +20,7 @@ from scoring.bank import Arrays, references, stored
 from scoring.lexicon import NO_TERM, Lexicon, Tokens
 from scoring.recipe import Recipe
 from scoring.space import Floats
+from scoring.variants import other_spellings
 
 # A term in this many of the bank's texts keeps 1/√2 of its weight.
 _BOILERPLATE = 10
@@ -54,6 +55,10 @@ class LexicalSpace:
         weights[: len(self._discount)] *= self._discount
         return weights
 
+    def is_everyday(self, terms: Sequence[str]) -> NDArray[np.bool_]:
+        """Which terms the references use."""
+        return self.lexicon.columns(terms) < len(self._discount)
+
     def _meant(self, columns: NDArray[np.int32]) -> NDArray[np.int32]:
         return self.lexicon.meant[columns] if self._recipe.correct_spelling else columns
 
@@ -78,9 +83,12 @@ class LexicalSpace:
         return space.with_values(matrix, space.ratio(matrix.data, np.repeat(lengths, np.diff(matrix.indptr))))
 
     def prompts(self, expansions: Sequence[Expansion]) -> csr_array:
-        """A row for each prompt: its topic terms, mixed with its expansion."""
+        """A row for each prompt: its topic terms, spelt either way, mixed with its expansion."""
         counts = [Counter(topic_terms(each.prompt_terms)) for each in expansions]
         rows = [{term: 1 + math.log(count) for term, count in row.items()} for row in counts]
+        for row in rows:
+            others = other_spellings(list(row), self.lexicon.statistics)
+            row.update({other: row[term] for term, other in others.items() if other not in row})
         rows += [{term.term: max(term.weight, 0) for term in each.terms} for each in expansions]
         unit = self._unit_rows(rows)
         return unit[: len(expansions)] + self._recipe.expansion * unit[len(expansions) :]

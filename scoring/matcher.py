@@ -133,7 +133,7 @@ class Matcher:
         return Points(rows, self.semantic.sentences(texts)) if self.semantic else _lexical_only(rows)
 
     def copying(self, essays: Essays, expansions: Sequence[Expansion], own: NDArray[np.int64]) -> Copying:
-        return find_copying(essays.tokens, self.lexicon.read([each.prompt for each in expansions]), own)
+        return find_copying(self.lexicon, essays.tokens, [each.prompt for each in expansions], own)
 
     def profiles(self, essays: Essays, copied: NDArray[np.bool_]) -> Profiles:
         """The essays without the words that they copied."""

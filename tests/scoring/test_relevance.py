@@ -3,7 +3,7 @@ import textwrap
 import pytest
 from pandas.testing import assert_frame_equal
 
-from onprompt import Scorer
+from onprompt import Scorer, build_index
 from scoring.spelling import Speller
 
 
@@ -61,6 +61,47 @@ def test_pasting_the_prompt_rescues_nothing(either_scorer, sample_essays, cars):
     assert frame.off_topic.nunique() == 1
     assert frame.cosine[1] > frame.cosine[0] + 0.1
     assert frame["flags"].str.contains("restates_prompt").tolist() == [False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "pasted"),
+    [
+        ("Traffic pollution", "Ann Lee, class 9b\nTraffic pollution"),
+        (
+            "Should cars be banned from city centres?",
+            "This is my homework. Should cars be banned from city centres?",
+        ),
+        (
+            "Our town is busy. Should cars be banned from city centres? Give reasons and some examples.",
+            "Should cars be banned from city centres?",
+        ),
+    ],
+)
+def test_a_title_or_one_sentence_of_the_prompt_rescues_nothing(either_scorer, sample_essays, prompt, pasted):
+    frame = either_scorer.score([sample_essays[12], f"{pasted}\n{sample_essays[12]}"], prompt)
+    assert frame.relevance[1] == pytest.approx(frame.relevance[0], abs=0.05)
+
+
+def test_a_title_counts_in_the_writers_own_sentence(either_scorer):
+    texts = ["Cars are loud and dirty.", "I think cars are loud and dirty.", "I love cars."]
+    assert either_scorer.score(texts, "Cars").relevance.min() > 0.7
+
+
+def test_a_story_may_begin_as_its_prompt_demands(fast_scorer):
+    line = "The rocket stood ready on the pad."
+    frame = fast_scorer.score(
+        [f"{line} Ann was afraid."],
+        f"Write a story for the school magazine. It must begin with these words. {line}",
+    )
+    assert "rocket" in frame.matched_terms[0]
+
+
+def test_british_and_american_spellings_match(tmp_path):
+    for number, text in enumerate(["A colour.", "A color.", "Soup.", "Bread.", "Rain."]):
+        (tmp_path / f"{number}.txt").write_text(text)
+    scorer = Scorer(build_index(sorted(tmp_path.iterdir()), tmp_path / "index"), fast=True)
+    frame = scorer.score(["That colour is nice.", "That color is nice."], "Which colour?")
+    assert frame.matched_terms.tolist() == ["colour", "color"]
 
 
 def test_misspelt_topic_words_still_match(fast_scorer, cars):
