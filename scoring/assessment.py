@@ -11,13 +11,15 @@ from prf.expansion import Expansion
 from scoring.calibration import definiteness, off_topic_bar, sentence_relevance
 from scoring.drift import FLAGRANT, Drift
 from scoring.duplicates import signatures
-from scoring.feedback import Feedback, ScoredSentence, drift_in, find_parts, unused_terms
+from scoring.feedback import Feedback, ScoredSentence, drift_in, find_parts
 from scoring.flags import Flag, word_flags
+from scoring.lexicon import NUMBER
 from scoring.matcher import Essays, Matcher, Points
 from scoring.measures import Measure
 from scoring.overlap import matched_terms, overlap
 from scoring.space import stacked, term_counts
 from scoring.splitting import split_sentences
+from scoring.suggestions import suggestions
 
 _QUOTED_WORDS = 6
 _ESSAYS_AT_ONCE = 256
@@ -60,7 +62,7 @@ def _partly_off_topic(drifts: Sequence[Drift], essays: Essays, first: int) -> tu
     worst = max(drifts, key=lambda drift: drift.strength, default=None)
     if worst is None or worst.strength < FLAGRANT:
         return ()
-    opening = " ".join(essays.sentences[first + worst.first].text.split()[:_QUOTED_WORDS])
+    opening = " ".join(essays.sentences[first + worst.first].text.split()[:_QUOTED_WORDS]).rstrip(".,")
     message = f'Partly off topic: sentences {worst.first + 1} to {worst.last + 1}, from "{opening}".'
     return (Flag("partly_off_topic", message),)
 
@@ -91,6 +93,7 @@ def _feedback(
         relevance = batch.measure.similarities(texts, [each.prompt for each in expansions])
     parts = {at: found for at, each in enumerate(batch.topics) if (found := find_parts(matcher, each.prompt))}
     on_parts = {at: matcher.sentence_standings(sentences, each.points) for at, each in parts.items()}
+    offered = {at: suggestions(matcher, expansions[at]) for at in set(batch.own)}
     result = []
     for text, own, rows, drifting in zip(batch.texts, batch.own, essays.spans, drifts, strict=True):
         adrift = {at for drift in drifting for at in range(drift.first, drift.last + 1)}
@@ -101,7 +104,7 @@ def _feedback(
         )
         used = {matcher.lexicon.names[column] for column in sentences.lexical[rows].indices.tolist()}
         missed = parts[own].unaddressed(on_parts[own][rows]) if own in parts else ()
-        result.append(Feedback(scored, unused_terms(expansions[own], used), missed))
+        result.append(Feedback(scored, offered[own].unused(used), missed))
     return result
 
 
@@ -128,10 +131,11 @@ def assess(matcher: Matcher, batch: Batch) -> list[Assessment]:
         if batch.detail:
             feedbacks = _feedback(matcher, essays, sentences, drifts, batch)
     definite = definiteness([each.prompt for each in expansions])[own]
+    only_numbers = essays.tokens.count(essays.tokens.kinds == NUMBER) == essays.tokens.lengths
     columns = (
         matcher.standings(profiles, prompts)[mine].tolist(),
         off_topic_bar(definite, essays.tokens.lengths, fast).tolist(),
-        essays.tokens.lengths.tolist(),
+        np.where(only_numbers, 0, essays.tokens.lengths).tolist(),
         np.transpose([each[mine] for each in overlap(matcher.lexicon, counts, expansions)]).round(6).tolist(),
         matched_terms(matcher.lexicon, profiles.lexical, prompts.lexical, own),
         flags,

@@ -1,6 +1,5 @@
 """What to tell the writer: where the essay drifts, and what it leaves out."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import compress
 
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 
 from indexes.analyser import analyse
 from prf.expansion import Expansion
-from prf.prompt import INSTRUCTION_WORDS, topic_terms
+from prf.prompt import topic_terms
 from scoring.drift import Drift, Likeness, find_drift
 from scoring.encoder import unit
 from scoring.matcher import Matcher, Points
@@ -17,7 +16,6 @@ from scoring.parts import prompt_parts
 from scoring.space import Floats
 from scoring.text import clean
 
-SUGGESTED_TERMS = 10
 # A book-length text is searched for drift in stretches of this many sentences.
 _STRETCH = 150
 # "Explain what happened" can be answered in any words, so a part's bar rises with its own topic terms.
@@ -78,13 +76,6 @@ def drift_in(
         drifts = find_drift(Likeness(prompt[part], between, references[part], lengths[part]))
         found += [Drift(start + first, start + last, strength) for first, last, strength in drifts]
     return found
-
-
-def unused_terms(expansion: Expansion, used: Collection[str]) -> tuple[str, ...]:
-    """The strongest words of the expansion that the essay lacks. They may be the prompt's own."""
-    terms = [term.term for term in expansion.terms] or topic_terms(expansion.prompt_terms)
-    unused = dict.fromkeys(term for term in terms if term not in used and term not in INSTRUCTION_WORDS)
-    return tuple(unused)[:SUGGESTED_TERMS]
 
 
 def find_parts(matcher: Matcher, prompt: str) -> Parts | None:

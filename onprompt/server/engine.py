@@ -1,7 +1,6 @@
 """The engine as a server needs it: warm from the start, shared in short turns, and writing nothing down."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from pathlib import Path
 
 from indexes.index import Index, index_location, open_index
@@ -12,9 +11,7 @@ from onprompt.engine import Engine
 from onprompt.essay import Essay
 from onprompt.results import Result
 from onprompt.settings import Settings
-from prf.expand import expand_prompt
-from scoring.assessment import Topic
-from scoring.text import clean
+from scoring.suggestions import suggestions
 
 # The misspelling loads the speller.
 _WARM_UP = "This is a first essay. It has a mispeling. Nobody waits for it. The next one is quick."
@@ -24,13 +21,9 @@ class ServerEngine(Engine):
     """`on_sample` says that the index is the bundled sample's, for want of the user's own."""
 
     def __init__(self, index: Index, settings: Settings, on_sample: bool = False) -> None:
-        super().__init__(index, settings)
+        # Sooner or later an essay is pasted into the prompt's box, so prompts stay off the disk too.
+        super().__init__(index, settings, stores_prompts=False)
         self.on_sample = on_sample
-        self.topic = lru_cache(maxsize=256)(self._unstored_topic)
-
-    def _unstored_topic(self, prompt: str) -> Topic:
-        """Sooner or later an essay is pasted into the prompt's box, so prompts stay off the disk too."""
-        return Topic(prompt, expand_prompt(self.index, clean(prompt), self.settings.expansion))
 
     def batches(self, essays: Iterable[Essay]) -> Iterator[list[Essay]]:
         """A fraction of a second's work each, so that a writer never waits for a whole class."""
@@ -40,6 +33,12 @@ class ServerEngine(Engine):
         """Results with feedback, before `compared` adds what depends on the other essays."""
         pending = self.plan(essays, prompts, detail=True)
         return self.conclude(pending, self.assess(pending.batch))
+
+    def first_words(self, prompt: str) -> tuple[str, ...]:
+        """Topic words for a writer who has not begun."""
+        expansion = self.expand(prompt)
+        with self._lock:
+            return suggestions(self.matcher, expansion).unused(())
 
     def warm_up(self) -> None:
         """Load Java and the models now. An option that cannot work then stops the server from starting."""

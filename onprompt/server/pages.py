@@ -24,7 +24,6 @@ from onprompt.server.guard import FAILED, log_failure
 from onprompt.server.schema import Prompt, Strict
 from onprompt.server.uploads import read_upload
 from onprompt.writing import write_csv
-from scoring.feedback import unused_terms
 
 ASSETS = Path(__file__).parent / "assets"
 
@@ -104,9 +103,9 @@ def page_routes(engine: ServerEngine) -> APIRouter:
     @router.post("/page/draft")
     def draft(request: Draft) -> JSONResponse:
         [result] = engine.apart([essay_from_text("draft", request.text)], request.prompt)
-        view = essay_view(result)
+        view = essay_view(result) | {"predicted": None}
         if result.feedback is None:
-            view["unused"] = unused_terms(engine.expand(request.prompt), ())
+            view["unused"] = engine.first_words(request.prompt)
         return JSONResponse({"essay": view, "shading": shading([result], engine)})
 
     return router

@@ -1,6 +1,7 @@
 import pytest
 
 from indexes.analyser import analyse
+from onprompt import Scorer
 from scoring.parts import prompt_parts
 
 
@@ -27,7 +28,7 @@ def test_the_ignored_bullet_point_is_named(either_scorer, sample_essays, sample_
 def test_suggested_words_are_of_the_topic_and_unused(either_scorer, sample_essays, sample_prompts):
     prompt = sample_prompts["space_money"]
     suggested = set(either_scorer.feedback(sample_essays[10], prompt).unused_terms)
-    assert len(suggested) == 10
+    assert 3 < len(suggested) <= 10
     assert suggested <= {term.term for term in either_scorer.expand(prompt).terms}
     assert suggested.isdisjoint(analyse(sample_essays[10]))
 
@@ -59,3 +60,11 @@ def test_offsets_point_into_the_essay_as_given(either_scorer):
 )
 def test_a_prompts_parts(prompt, parts):
     assert prompt_parts(prompt) == parts
+
+
+def test_a_stray_expansion_term_is_not_suggested(sample_index, encoder):
+    for fast in (False, True):
+        scorer = Scorer(sample_index, fast=fast, add=["sniper", "road"])
+        suggested = scorer.feedback("I like it.", "Should cars be banned from city centres?").unused_terms
+        assert "road" in suggested
+        assert "sniper" not in suggested

@@ -94,6 +94,7 @@ function save(name, type, text) {
 function showResult({ report, csv, html }) {
   const root = byId("report");
   const back = () => {
+    if (unsaved && !confirm("These results are not saved anywhere. Discard them?")) return;
     [form.hidden, root.hidden, unsaved, window.onbeforeprint] = [false, true, false, null];
     fill(root);
     setUploads([]);

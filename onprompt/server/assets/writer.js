@@ -26,6 +26,11 @@ function showDraft({ essay, shading }) {
     scored && el("section", legend(shading), shadedText(essay, shading)),
   );
   if (hadFocus) byId("advice").querySelector("input")?.focus();
+  const shaded = byId("advice").querySelector(".text");
+  if (!shaded) return;
+  // A long text scrolls, to about where the writer is.
+  shaded.tabIndex = 0;
+  shaded.scrollTop = (shaded.scrollHeight * draftBox.selectionEnd) / draftBox.value.length - shaded.clientHeight / 2;
 }
 
 async function answerFor(prompt, text) {
