@@ -30,16 +30,30 @@ class Feature(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """`weights` run over the scalings' features, end to end."""
+    """`weights` run over the scalings' features, end to end.
+
+    A text far shorter than any in training has no room for errors, and would rank well. So below
+    `fewest_words` distinct words, the mark falls towards the lowest.
+    """
 
     scalings: Mapping[str, Scaling]
     weights: Floats
     scale: MarkScale
+    fewest_words: float
     penalty: float
     strongest: Sequence[Feature]
 
     def predict(self, table: Table) -> Floats:
-        return self.scale(_rows(self.scalings, table) @ self.weights)
+        marks, lowest = self.scale(_rows(self.scalings, table) @ self.weights), self.scale.marks[0]
+        enough = np.minimum(_distinct_words(table) / max(self.fewest_words, 1), 1)
+        return np.asarray(lowest + (marks - lowest) * enough**2)
+
+
+def _distinct_words(table: Table) -> Floats:
+    block = table["lengths"]
+    return np.asarray(
+        np.expm1(block.values.toarray()[:, block.names.index("unique words")]).round(), np.float64
+    )
 
 
 def _rows(scalings: Mapping[str, Scaling], table: Table) -> csr_array:
@@ -123,4 +137,5 @@ def fit_model(table: Table, marks: Floats, prompts: Numbers) -> Model:
         raise OnpromptError("The essays do not differ enough to learn from. Check --text-column.")
     weights = fit_ranker(rows, marks, trial.penalty, trial.weights.mean(axis=0))
     scale = fit_scale(trial.scores + (rows @ weights).mean(), marks)
-    return Model(scalings, weights, scale, trial.penalty, _strongest(scalings, rows, weights))
+    fewest_words = float(np.quantile(_distinct_words(table), 0.01, method="lower"))
+    return Model(scalings, weights, scale, fewest_words, trial.penalty, _strongest(scalings, rows, weights))

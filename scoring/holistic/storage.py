@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from indexes.atomic import replace_folder
+from indexes.atomic import check_writable, replace_folder
 from indexes.errors import OnpromptError
 from scoring.holistic.features import GROUPS
 from scoring.holistic.marks import MarkScale
@@ -53,6 +53,10 @@ def _about(folder: Path) -> dict[str, Any] | None:
 
 def check_destination(folder: Path) -> None:
     """Refuse a place where saving would destroy anything but an earlier model."""
+    try:
+        check_writable(folder)
+    except OSError as error:
+        raise OnpromptError(f"Cannot write {folder} ({error.strerror}). Give -o another place.") from error
     if not folder.exists():
         return
     if not folder.is_dir():
@@ -88,6 +92,7 @@ def save_model(folder: Path, model: Model, training: Training) -> None:
         "training": asdict(training),
         "marks": [model.scale.marks[0], model.scale.marks[-1]],
         "penalty": model.penalty,
+        "fewest_words": model.fewest_words,
         "features": {group: len(scaling.names) for group, scaling in model.scalings.items()},
         "strongest": [feature._asdict() for feature in model.strongest],
         "checksum": _checksum(groups, arrays.getvalue()),
@@ -120,7 +125,7 @@ def _read_model(folder: Path, about: Mapping[str, Any]) -> Model:
         )
     scale = MarkScale(arrays["scores"], arrays["marks"])
     strongest = [Feature(**feature) for feature in about["strongest"]]
-    return Model(scalings, arrays["weights"], scale, about["penalty"], strongest)
+    return Model(scalings, arrays["weights"], scale, about["fewest_words"], about["penalty"], strongest)
 
 
 def load_model(folder: Path) -> tuple[Model, Training]:

@@ -32,6 +32,7 @@ def essays():
     level = random.integers(1, 6, 300)
     words = [Counter(map(str, random.integers(50, size=20))) + Counter(gonna=int(each < 3)) for each in level]
     measures = [{"signal": each + random.normal(0, 0.5), "noise": random.normal()} for each in level]
+    measures = [each | {"unique words": 3} for each in measures]
     return {"word n-grams": block(words), "lengths": block(measures)}, 10.0 * level, np.arange(300) % 10
 
 
