@@ -29,7 +29,7 @@ parser: .venv/installed
 	$(BIN)/python -c "import en_core_web_sm" 2>/dev/null || $(BIN)/python -m spacy download en_core_web_sm
 
 test: install .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
 lint: .venv/installed-dev
 	$(INSTALL) --editable ".[skip-thoughts,cluster]"

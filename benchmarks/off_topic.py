@@ -44,8 +44,7 @@ def _table(results: Results, field: str) -> str:
     """The check set's five essays a prompt are too few for a cohort."""
 
     def cell(name: str, system: str) -> str:
-        estimate = getattr(results[name][system], field)
-        return "" if (name, system) == (GENRES, COHORT) else estimate.show(percent=True)
+        return getattr(results[name][system], field).show(percent=True) if system in results[name] else ""
 
     systems = [system for system, row in results[REAL[0]].items() if getattr(row, field)]
     return table(["", *results], ([system, *(cell(name, system) for name in results)] for system in systems))

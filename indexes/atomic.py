@@ -1,6 +1,7 @@
 """Write a file or folder whole, or not at all."""
 
 import shutil
+import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +11,11 @@ from pathlib import Path
 def _beside(path: Path) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     return path.with_name(f".{path.name[:100]}.{uuid.uuid4().hex[:8]}.tmp")
+
+
+def check_writable(path: Path) -> None:
+    """Raise the OSError now that writing at `path` would raise after the work."""
+    tempfile.TemporaryFile(dir=next(filter(Path.exists, path.resolve().parents)), prefix=".").close()
 
 
 @contextmanager

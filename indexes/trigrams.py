@@ -20,8 +20,8 @@ from indexes.errors import OnpromptError
 from indexes.index import Index
 from indexes.progress import progress_bar
 from indexes.sentence_models.corpus import sentences_of
-from indexes.sentence_models.training import Sources, indexed_sources
-from indexes.sources import read_articles, source_name
+from indexes.sentence_models.training import Sources, indexed_sources, training_texts
+from indexes.sources import source_name
 
 FORMAT_VERSION = 1
 ORDERS = (2, 3)
@@ -139,11 +139,9 @@ def count_trigrams(texts: Iterable[str], max_words: int, sources: Sequence[str] 
 def train_trigrams(index: Index, sources: Sources, max_words: int) -> Trigrams:
     """Build the table and store it with the index. With no sources, read those of the index."""
     sources = sources or indexed_sources(index)
-    names = tuple(map(source_name, sources))
-    # Damage that the user accepted with `index --allow-partial` is accepted here too.
-    articles = read_articles(sources, bool(index.manifest.problems) and names == index.manifest.sources)
+    texts = training_texts(index, sources)
     with replace_folder(index.store("trigrams")) as folder:
-        table = count_trigrams((article.text for article in articles), max_words, names)
+        table = count_trigrams(texts, max_words, list(map(source_name, sources)))
         np.save(folder / "cells.npy", table.cells)
         about = {"format_version": FORMAT_VERSION, **asdict(table.provenance)}
         (folder / "trigrams.json").write_text(json.dumps(about, indent=2), encoding="utf-8")

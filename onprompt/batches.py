@@ -1,6 +1,7 @@
 """Essays in batches, each paired with its prompt."""
 
 import hashlib
+import re
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -17,6 +18,7 @@ Assess = Callable[[Batch], list[Assessment]]
 _MOST_CHARACTERS = 3_000_000
 _MOST_PROMPTS = 200
 _REMEMBERED_ESSAYS = 20_000
+_TASK_NUMBER = re.compile(r"(?:[pqt]|task|prompt|question|set|topic)[ _#.-]*\d+[a-z]?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -52,9 +54,17 @@ def prompt_of(essay: Essay, prompts: Prompts) -> tuple[Essay, str]:
         return essay, prompts
     if prompts and essay.prompt_id in prompts:
         return essay, prompts[essay.prompt_id]
+    if not prompts and essay.status == OK and _TASK_NUMBER.fullmatch(essay.prompt):
+        message = (
+            f"Its prompt is {essay.prompt!r}, which is only an id. Give the prompts' texts with --prompts."
+        )
+        return replace(essay, prompt_id=essay.prompt, status="no_prompt", message=message), ""
     if essay.prompt or essay.status != OK:
         return essay, essay.prompt
     if prompts and essay.prompt_id:
+        alike = [each for each in prompts if each.casefold() == essay.prompt_id.casefold()]
+        if len(alike) == 1:
+            return essay, prompts[alike[0]]
         known = ", ".join(list(prompts)[:5]) + ", ..." * (len(prompts) > 5)
         message = f"The prompt table has no id {essay.prompt_id!r}. It has: {known}."
         return replace(essay, status="unknown_prompt", message=message), ""

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from indexes.errors import OnpromptError
 from indexes.index import Index
 from onprompt.batches import Pending, Prompts, batched, plan, remembering
 from onprompt.essay import OK, Essay
 from onprompt.results import Result, Row
 from onprompt.settings import DEFAULT_MEASURE, STRICTNESS, Settings
 from prf.cache import cached_expansion
+from prf.expand import expand_prompt
 from prf.expansion import VECTOR_METHODS, Expansion
 from scoring.assessment import Assessment, Batch, Topic, assess, essay_points
 from scoring.calibration import essay_relevance
@@ -22,7 +24,7 @@ from scoring.duplicates import SIGNATURE, near_duplicates
 from scoring.encoder import Encoder, EncoderUnavailableError, load_encoder
 from scoring.lexical import lexical_bank
 from scoring.matcher import Matcher, Yardstick, load_yardstick
-from scoring.measures import Measure, load_measure
+from scoring.measures import MEASURES, Measure, load_measure
 from scoring.recipe import Recipe
 from scoring.text import clean
 
@@ -48,16 +50,20 @@ def signature(result: Result) -> bytes:
 
 
 class Engine:
-    """Threads may share one."""
+    """Threads may share one. Without `stores_prompts`, expansions are cached in memory only."""
 
-    def __init__(self, index: Index, settings: Settings | None = None) -> None:
-        self.index, self.settings = index, settings or Settings()
+    def __init__(self, index: Index, settings: Settings | None = None, stores_prompts: bool = True) -> None:
+        self.index, self.settings, self._stores_prompts = index, settings or Settings(), stores_prompts
+        if (measure := self.settings.sentence_measure) not in (DEFAULT_MEASURE, *MEASURES):
+            choices = ", ".join((DEFAULT_MEASURE, *MEASURES))
+            raise OnpromptError(f"There is no sentence measure {measure!r}. Choose from {choices}.")
         self.topic = lru_cache(maxsize=512)(self._topic)
         self._lock = threading.RLock()
         self._matcher: Matcher | None = None
 
     def _topic(self, prompt: str) -> Topic:
-        return Topic(prompt, cached_expansion(self.index, clean(prompt), self.settings.expansion))
+        expand = cached_expansion if self._stores_prompts else expand_prompt
+        return Topic(prompt, expand(self.index, clean(prompt), self.settings.expansion))
 
     def expand(self, prompt: str) -> Expansion:
         return self.topic(prompt).expansion
@@ -100,7 +106,7 @@ class Engine:
             return None
         from onprompt.holistic import load_predictor
 
-        return load_predictor(self.settings.model, self.index)
+        return load_predictor(self.settings.model, self.index, self._stores_prompts)
 
     @cached_property
     def stored_models(self) -> list[tuple[str, int]]:
@@ -116,7 +122,7 @@ class Engine:
         return [
             (file.name, file.stat().st_mtime_ns)
             for each in sorted(folders)
-            for file in sorted(each.rglob("*"))
+            for file in [each, *sorted(each.rglob("*"))]
         ]
 
     def batches(self, essays: Iterable[Essay]) -> Iterator[list[Essay]]:

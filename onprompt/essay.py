@@ -12,6 +12,7 @@ class Essay:
 
     `prompt` is the prompt's text where the essay's own table holds it. `message` is a cause and a fix when
     `status` is not "ok", and may be a remark otherwise. `extra` holds other input columns, as typed.
+    `row` is its row in a table, as a spreadsheet counts them.
     """
 
     essay_id: str
@@ -22,3 +23,4 @@ class Essay:
     status: str = OK
     message: str = ""
     extra: Mapping[str, str] = field(default_factory=dict)
+    row: int | None = None

@@ -36,32 +36,16 @@ _BATCH = 64
 class Reader:
     """Turns essays into the features of some groups. Its engines are its own, whatever a run's settings."""
 
-    def __init__(self, index: Index, tools: Tools, groups: Sequence[str]) -> None:
+    def __init__(
+        self, index: Index, tools: Tools, groups: Sequence[str], stores_prompts: bool = True
+    ) -> None:
         self.index, self.tools, self.groups = index, tools, list(groups)
-        self._paper = Engine(index, Settings(ExpansionSettings("prf"), fast=True))
+        self._paper = Engine(index, Settings(ExpansionSettings("prf"), fast=True), stores_prompts)
         encoded = tools.encoder is not None
-        self._ours = Engine(index, Settings(fast=not encoded, require_encoder=encoded))
+        self._ours = Engine(index, Settings(fast=not encoded, require_encoder=encoded), stores_prompts)
 
     def usable(self, marked: Marked) -> Marked:
-        """Report the essays whose prompt nothing can be scored against, and leave them out."""
-        faults = {}
-        for prompt in dict.fromkeys(marked.prompts):
-            try:
-                self._paper.expand(prompt)
-            except PromptError as error:
-                faults[prompt] = error
-        kept = [at for at, prompt in enumerate(marked.prompts) if prompt not in faults]
-        if not kept:
-            raise faults[marked.prompts[0]]
-        reasons = [
-            f"Essay {essay.essay_id} is left out. {faults[prompt]}"
-            for essay, prompt in zip(marked.essays, marked.prompts, strict=True)
-            if prompt in faults
-        ]
-        for reason in reasons:
-            _log.warning("%s", reason)
-        essays, prompts = [marked.essays[at] for at in kept], [marked.prompts[at] for at in kept]
-        return Marked(essays, prompts, marked.marks[kept], marked.left_out + reasons)
+        return marked.expandable(self._paper.expand)
 
     def _relevance(self, essays: Sequence[Essay]) -> list[dict[str, float]]:
         """Only an essay with no words has no scores, and it shares nothing with its prompt."""
@@ -158,7 +142,7 @@ class Predictor:
         return self.model.predict(self.reader.table(texts, prompts)) if texts else np.empty(0)
 
 
-def load_predictor(folder: Path, index: Index) -> Predictor:
+def load_predictor(folder: Path, index: Index, stores_prompts: bool = True) -> Predictor:
     """Refuse a model whose features would not be worked out as they were in training."""
     model, training = load_model(folder)
     if training.index_id != index.manifest.id:
@@ -179,4 +163,4 @@ def load_predictor(folder: Path, index: Index) -> Predictor:
             f"The model in {folder} was trained with the parser {training.parser}, and this is "
             f"{tools.parser.version}. Install that version, or train the model again."
         )
-    return Predictor(model, Reader(index, tools, list(model.scalings)))
+    return Predictor(model, Reader(index, tools, list(model.scalings), stores_prompts))

@@ -1,5 +1,6 @@
 """Essays together with their prompts."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -11,6 +12,11 @@ from onprompt.reading import Columns, read_essays, read_prompts
 
 # How many essays are searched for a prompt of their own, when none is given.
 _LOOK_AHEAD = 1000
+
+
+def is_file_name(text: object) -> bool:
+    """Whether what was given as a text is the name of a file, such as "prompt.txt"."""
+    return isinstance(text, str) and "." in text and os.path.isfile(text)  # noqa: PTH113 (never raises)
 
 
 def read_inputs(

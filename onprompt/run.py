@@ -69,7 +69,9 @@ def _workers(engine: Engine, scheduler: str | None) -> Iterator[_Workers]:
     try:
         from onprompt.cluster import connect
     except ModuleNotFoundError as error:
-        raise OnpromptError("--scheduler needs Dask. Run `make install EXTRAS=cluster`.") from error
+        raise OnpromptError(
+            "--scheduler needs Dask. Run `make install EXTRAS=cluster`, or install that extra with pip."
+        ) from error
     with connect(scheduler, engine.yardstick, engine.measure) as cluster:
         yield _Workers(cluster.submit, cluster.depth)
 

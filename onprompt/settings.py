@@ -47,6 +47,8 @@ class Settings:
             raise OnpromptError(
                 f"--strictness is {self.strictness!r}. Choose one of: {', '.join(STRICTNESS)}."
             )
+        if self.min_words < 0:
+            raise OnpromptError(f"--min-words is {self.min_words}. Give 0 or more.")
         if self.fast and self.require_encoder:
             raise OnpromptError(
                 "--fast leaves out the encoder that --require-encoder asks for. Give only one."

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
 
-from indexes.atomic import replace_file
+from indexes.atomic import check_writable, replace_file
 from indexes.errors import OnpromptError
 from onprompt.reading.outputs import is_result_table
 
@@ -142,10 +142,9 @@ def check_output(path: Path, inputs: Iterable[Path]) -> None:
         if path.exists():
             _check_replaceable(path, [source for source in inputs if source.exists()])
         _writer(path)
-        folder = next(parent for parent in path.resolve().parents if parent.exists())
-        tempfile.TemporaryFile(dir=folder, prefix=".").close()
+        check_writable(path)
     except OSError as error:
-        raise _unwritable(path, error.strerror) from error
+        raise _unwritable(path, error.strerror or "it is no ordinary file") from error
 
 
 def _check_replaceable(path: Path, inputs: Sequence[Path]) -> None:

@@ -41,11 +41,11 @@ def cohort_standings(matcher: Matcher, essays: Points, standings: Floats) -> Coh
     count = len(standings)
     if count < FEWEST_ESSAYS:
         return Cohort(
-            standings, f"--cohort needs {FEWEST_ESSAYS} different essays on a prompt; this has {count}."
+            standings, f"A cohort needs {FEWEST_ESSAYS} different essays on a prompt; this has {count}."
         )
     better = np.argsort(-standings, kind="stable")[: count // 2 + 1]
     if np.median(standings[better]) < _TRUSTED_STANDING:
-        return Cohort(standings, "--cohort was not used: too few of the essays on this prompt keep to it.")
+        return Cohort(standings, "The cohort was not used: too few of the essays on this prompt keep to it.")
     peers = better[:: -(-len(better) // _MOST_PEERS)]
     chosen = essays[peers]
     among_peers = np.empty(count)

@@ -18,7 +18,10 @@ _SHORTEST_CLAUSE = 8
 
 _ABBREVIATIONS = "mr mrs ms dr prof st jr sr vs e.g i.e a.m p.m u.s u.s.a u.k approx"
 _UPPER = {code: code - 32 for code in range(ord("a"), ord("z") + 1)}
-_GLUED = re.compile(r"(?:(?<=[A-Z]{2}[.!?])|(?<=[A-Z0-9][\")][.!?]))(?!(?:COM|ORG|NET|EDU|GOV)\b)(?=[A-Z])")
+_GLUED = re.compile(
+    r"(?:(?<=[A-Z]{2}[.!?])|(?<=[A-Z0-9][\")][.!?]))(?<!\b(?:MR|MS|DR)\.)(?<!\bMRS\.)"
+    r"(?!(?:COM|ORG|NET|EDU|GOV)\b)(?=[A-Z])"
+)
 _OPENERS = frozenset(
     "ALSO ANOTHER BUT FINALLY FIRST FIRSTLY HOWEVER MOREOVER SECOND SECONDLY SO THEN THEREFORE".split()  # noqa: SIM905
 )

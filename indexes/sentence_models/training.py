@@ -1,7 +1,7 @@
 """From sources to stored models: what `train weights` and `train skip-thoughts` do."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -36,10 +36,14 @@ def indexed_sources(index: Index) -> list[str]:
     return [downloads.get(source, source) for source in index.manifest.sources]
 
 
-def _read(index: Index, sources: Sources, max_words: int) -> Corpus:
-    # Damage that the user accepted with `index --allow-partial` is accepted here too.
+def training_texts(index: Index, sources: Sources) -> Iterator[str]:
+    """Damage that the user accepted with `index --allow-partial` is accepted here too."""
     accepted = bool(index.manifest.problems) and tuple(map(source_name, sources)) == index.manifest.sources
-    return read_corpus((article.text for article in read_articles(sources, accepted)), max_words)
+    return (article.text for article in read_articles(sources, accepted))
+
+
+def _read(index: Index, sources: Sources, max_words: int) -> Corpus:
+    return read_corpus(training_texts(index, sources), max_words)
 
 
 def _record(sources: Sources, corpus: Corpus, started: float) -> dict[str, object]:

@@ -1,5 +1,6 @@
 """Read files as records, and parse records into articles."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from indexes.sources.streams import contents
 
 # Raise this when a change here gives other articles, so that a resumed build does not mix old and new chunks.
 READER_VERSION = 1
+# A Markdown link's target, or a bare web address.
+_ADDRESS = re.compile(r"\]\([^\s()]{1,2000}\)|\bhttps?://\S+")
 
 
 def _cut_text(parts: Iterable[bytes], name: str) -> Iterator[Record]:
@@ -23,7 +26,7 @@ def _parse_text(record: Record) -> Article | LeftOut:
         text = record.data.decode()
     except UnicodeDecodeError:
         text = record.data.decode("cp1252", "replace")
-    return plain_article(record.id, record.title, "", text)
+    return plain_article(record.id, record.title, "", _ADDRESS.sub(" ", text))
 
 
 _CUTTERS = {

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from indexes.atomic import check_writable
 from indexes.errors import OnpromptError
 from indexes.index import Index
 from indexes.vectors import ppmi, random_indexing
@@ -57,6 +58,9 @@ class TrainingOptions:
     def given(self) -> dict[str, int]:
         return {name: value for name, value in asdict(self).items() if value is not None}
 
+    def applying_to(self, method: str) -> "TrainingOptions":
+        return replace(self, **dict.fromkeys(_INAPPLICABLE.get(method, ())))
+
 
 def scaled_min_count(tokens: int) -> int:
     """The paper's 200, scaled by the square root of the corpus's size, as its vocabulary is (Heaps' law)."""
@@ -92,9 +96,7 @@ def _store(index: Index, method: str, make: Callable[[], _Made]) -> VectorsManif
     started, cpu_started = time.perf_counter(), time.process_time()
     try:
         # Better to learn that the folder is read-only before hours of training than after.
-        parent = vectors_folder(index, method).parent
-        parent.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=parent).close()
+        check_writable(vectors_folder(index, method))
         vectors, settings = make()
         cost = Cost(time.perf_counter() - started, time.process_time() - cpu_started, _peak_bytes())
         return save_vectors(index, method, vectors, settings, cost)
@@ -124,7 +126,7 @@ def _counted(index: Index, method: str, options: TrainingOptions) -> _Made:
     window = options.window or (ppmi.WINDOW if method == "ds" else random_indexing.WINDOW)
     settings: dict[str, object] = {"min_count": options.min_count, "window": window}
     # Beside the index, because the system's temporary folder is often held in memory.
-    with tempfile.TemporaryFile(dir=vectors_folder(index, method).parent) as scratch:
+    with tempfile.TemporaryFile(dir=index.store("")) as scratch:
         text = write_text(index.tokens, np.asarray(index.offsets, np.int64), row_of, window, scratch)
         if method == "ds":
             matrix = ppmi.ppmi_vectors(text)

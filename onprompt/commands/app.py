@@ -8,6 +8,8 @@ from typing import Annotated
 
 import typer
 
+from onprompt import __version__
+
 SOME_UNSCORED = 1
 COULD_NOT_RUN = 2
 
@@ -27,6 +29,22 @@ train = _group("Train word vectors, sentence measures or a holistic model.")
 evaluate = _group("Measure the methods on essays or word pairs of your own.")
 app.add_typer(train, name="train")
 app.add_typer(evaluate, name="evaluate")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"onprompt {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
 
 IndexOption = Annotated[
     Path | None,

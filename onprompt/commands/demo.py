@@ -37,4 +37,7 @@ def demo(
             ),
         )
     say(f"\n{tally}\nWrote {scores} and {outputs.report}.")
-    say("The sample is model-written, with 60 articles. For real essays, run `make index-wiki` first.")
+    say(
+        "The sample is model-written, with 60 articles. "
+        "For real essays, first run `onprompt index simple` (or `make index-wiki`)."
+    )

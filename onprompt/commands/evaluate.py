@@ -36,12 +36,13 @@ class _Options:
     ) -> "tuple[Marked, Texts]":
         from indexes.index import open_index
         from onprompt.evaluation.marked import marked_essays
-        from onprompt.evaluation.systems import Contestants, Texts
+        from onprompt.evaluation.systems import FAST, Contestants, Texts
 
         settings = Settings.from_options(vars(expansion) | {"method": self.method, "fast": self.fast} | more)
-        index = open_index(self.index)
+        contestants = Contestants.of(open_index(self.index), settings)
         marked = marked_essays(*source.read([column] if column else []), column)
-        texts = Texts(Contestants.of(index, settings), marked.texts, marked.by_prompt()[0])
+        marked = marked.expandable(contestants.engines[FAST].expand)
+        texts = Texts(contestants, marked.texts, marked.by_prompt()[0])
         say(f"Evaluating {len(texts.texts):,} essays on {len(texts.prompts)} prompts.")
         return marked, texts
 

@@ -110,11 +110,16 @@ class EssayOptions:
 
     def read(self, keep: Sequence[str] = (), skip: Sequence[Path] = ()) -> "tuple[Iterator[Essay], Prompts]":
         """The essays, with the `keep` columns in their `extra`, and their prompts."""
-        from onprompt.inputs import read_inputs
+        from onprompt.inputs import is_file_name, read_inputs
         from onprompt.reading import Columns, read_prompt_file
 
         if sum(each is not None for each in (self.prompt, self.prompt_file, self.prompts)) > 1:
             raise OnpromptError("Give only one of --prompt, --prompt-file and --prompts.")
+        if is_file_name(self.prompt):
+            raise OnpromptError(
+                f"--prompt takes the prompt's own words, and {self.prompt} is a file. "
+                "Use --prompt-file for a document, or --prompts for a table."
+            )
         names = (
             self.id_column,
             self.text_column,

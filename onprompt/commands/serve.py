@@ -30,6 +30,7 @@ def serve(
     expansion: ExpansionOptions,
 ) -> None:
     """Serve the teacher's page, the writer's page and the JSON API. With no index yet, use the sample."""
+    from indexes.index import index_location
     from onprompt.server.access import TOKEN_VARIABLE, Access
     from onprompt.server.app import create_app
     from onprompt.server.engine import open_engine
@@ -44,7 +45,8 @@ def serve(
         server, url = web_server(create_app(engine, access)), address(listener)
         if engine.on_sample:
             say(
-                "There is no index yet, so this is the bundled sample, which knows only a few topics. "
+                f"There is no index yet at {index_location()}, so this is the bundled sample, which "
+                "knows only a few topics. "
                 "For real essays, run `onprompt index simple` (or `make index-wiki`) and start again."
             )
         if access.token:

@@ -46,9 +46,8 @@ def train_word_vectors(
     if pretrained and not method and "skip" in trained_methods(opened):
         raise OnpromptError("This index has skip vectors already. Name the ones to replace with --method.")
     for name in [method] if method else ["skip"] if pretrained else METHODS:
-        made = (
-            import_vectors(opened, name, pretrained) if pretrained else train_vectors(opened, name, options)
-        )
+        own = options if method else options.applying_to(name)
+        made = import_vectors(opened, name, pretrained) if pretrained else train_vectors(opened, name, own)
         say(
             f"Stored {name} vectors for {made.terms:,} terms in {made.cost.seconds:,.0f} s. "
             f"Use them with --method {name}."

@@ -3,7 +3,7 @@
 import logging
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +13,7 @@ from indexes.analyser import pieces
 from indexes.errors import OnpromptError
 from onprompt.batches import Prompts, prompt_of
 from onprompt.essay import OK, Essay
+from prf.expand import PromptError
 
 _log = logging.getLogger("onprompt")
 _NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?", re.IGNORECASE)
@@ -36,6 +37,39 @@ class Marked:
         numbers = {prompt: number for number, prompt in enumerate(dict.fromkeys(self.prompts))}
         return list(numbers), np.array([numbers[prompt] for prompt in self.prompts], np.int64)
 
+    def expandable(self, expand: Callable[[str], object]) -> "Marked":
+        """Report the essays whose prompt nothing can be scored against, and leave them out."""
+        faults = {}
+        for prompt in dict.fromkeys(self.prompts):
+            try:
+                expand(prompt)
+            except PromptError as error:
+                faults[prompt] = error
+        kept = [at for at, prompt in enumerate(self.prompts) if prompt not in faults]
+        if not kept:
+            raise faults[self.prompts[0]]
+        pairs = zip(self.essays, self.prompts, strict=True)
+        reasons = [_leave_out(essay, str(faults[prompt])) for essay, prompt in pairs if prompt in faults]
+        essays, prompts = [self.essays[at] for at in kept], [self.prompts[at] for at in kept]
+        return Marked(essays, prompts, self.marks[kept], self.left_out + reasons)
+
+
+def _name(essay: Essay) -> str:
+    return f"Row {essay.row} (essay {essay.essay_id})" if essay.row else f"Essay {essay.essay_id}"
+
+
+def _leave_out(essay: Essay, reason: str) -> str:
+    _log.warning("%s", message := f"{_name(essay)} is left out. {reason}")
+    return message
+
+
+def _warn_of_slips(essays: list[Essay], marks: NDArray[np.float64]) -> None:
+    """A mark such as 999 or 35 among marks of 2 to 5 is most likely a code or a typing error."""
+    low, high = np.quantile(marks, [0.05, 0.95])
+    for essay, mark in zip(essays, marks, strict=True):
+        if high > low and max(low - mark, mark - high) > 3 * (high - low):
+            _log.warning("Warning: %s has the mark %g, far from the others. Check it.", _name(essay), mark)
+
 
 def parse_mark(cell: str) -> float | None:
     """A number with a decimal point or comma, or None."""
@@ -47,7 +81,7 @@ def parse_mark(cell: str) -> float | None:
 def marked_essays(essays: Iterable[Essay], prompts: Prompts, score_column: str | None) -> Marked:
     """Report each row that cannot be used, and leave it out. With no column, the marks are NaN."""
     kept, texts, marks, left_out = [], [], [], []
-    for number, given in enumerate(essays, start=1):
+    for given in essays:
         essay, prompt = prompt_of(given, prompts)
         cell = essay.extra.get(score_column or "", "")
         mark = parse_mark(cell) if score_column else math.nan
@@ -60,11 +94,12 @@ def marked_essays(essays: Iterable[Essay], prompts: Prompts, score_column: str |
             texts.append(prompt)
             marks.append(mark)
             continue
-        left_out.append(f"Row {number} (essay {essay.essay_id}) is left out. {reason}")
-        _log.warning("%s", left_out[-1])
+        left_out.append(_leave_out(essay, reason))
     if not kept:
         needs = (
             f"a text, a prompt and a number in {score_column!r}" if score_column else "a text and a prompt"
         )
         raise OnpromptError(f"No row can be used: each needs {needs}.")
-    return Marked(kept, texts, np.array(marks, np.float64), left_out)
+    marked = Marked(kept, texts, np.array(marks, np.float64), left_out)
+    _warn_of_slips(kept, marked.marks)
+    return marked

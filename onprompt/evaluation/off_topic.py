@@ -79,15 +79,19 @@ def _cohorts(own: Rows, prompt: int) -> Iterator[Rows]:
 
 def cohort_figures(
     engine: Engine, texts: Texts, own: Rows, standings: Floats, resamples: int
-) -> OffTopicFigures:
-    """Classes of about 25 essays, each with 3 strays from other prompts."""
+) -> OffTopicFigures | None:
+    """Classes of about 25 essays, each with 3 strays from other prompts. None if --cohort refuses all."""
     matcher, bars = engine.matcher, _bars(engine, texts)
     points = essay_points(matcher, texts.texts, [engine.expand(prompt) for prompt in texts.prompts], own)
-    scores, margins = [], []
+    scores, margins, used = [], [], False
     for prompt in range(len(texts.prompts)):
         for rows in _cohorts(own, prompt):
-            scores.append(cohort_standings(matcher, points[rows], standings[rows, prompt]).standings)
-            margins.append(scores[-1] - bars[rows, prompt])
+            cohort = cohort_standings(matcher, points[rows], standings[rows, prompt])
+            scores.append(cohort.standings)
+            margins.append(cohort.standings - bars[rows, prompt])
+            used |= not cohort.refusal
+    if not used:
+        return None
 
     def pooled(values: Sequence[Floats], chosen: Rows) -> tuple[Floats, Floats]:
         on = np.concatenate([values[at][:-STRAYS] for at in chosen])
@@ -115,4 +119,5 @@ def evaluate_off_topic(texts: Texts, own: Rows, resamples: int) -> list[OffTopic
     for name, engine in contestants.engines.items():
         standings = texts.standings(engine)
         table.append(figures(name, standings, own, resamples, _bars(engine, texts)))
-    return [*table, cohort_figures(engine, texts, own, standings, resamples)]
+    cohort = cohort_figures(engine, texts, own, standings, resamples)
+    return [*table, cohort] if cohort else table

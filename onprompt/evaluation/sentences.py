@@ -45,7 +45,7 @@ def _systems(texts: Texts, sentences: Sequence[str], own: Rows) -> Iterator[tupl
         try:
             measure = load_measure(name, contestants.index)
         except OnpromptError as error:
-            _log.warning("Left out: %s", error)
+            _log.warning("Left out %s: %s", name, error)
         else:
             yield name, measure.similarities(sentences, [clean(prompt) for prompt in texts.prompts])
     if contestants.peer_encoder:

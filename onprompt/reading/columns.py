@@ -1,7 +1,7 @@
 """Which column of a table holds what."""
 
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from onprompt.reading.checks import BAD_TABLE, FileProblem
@@ -21,6 +21,10 @@ class Columns:
     student: str | None = None
     keep: tuple[str, ...] = ()
     sheet: str | None = None
+
+    def __post_init__(self) -> None:
+        keep: Iterable[str] = self.keep
+        object.__setattr__(self, "keep", (keep,) if isinstance(keep, str) else tuple(keep))
 
 
 @dataclass(frozen=True)

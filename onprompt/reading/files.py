@@ -43,7 +43,8 @@ class File:
     @property
     def suffix(self) -> str:
         _, dot, ending = self.name.rpartition("/")[2].rpartition(".")
-        return dot + ending.lower().strip() if dot else ""
+        # "J. Smith essay" has no extension.
+        return dot + ending.lower().strip() if dot and " " not in ending.rstrip() else ""
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:

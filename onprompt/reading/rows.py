@@ -14,7 +14,7 @@ Row = tuple[int, list[str], str]
 Rank = tuple[int, ...]
 
 _OWN_HEADERS = (
-    {"essay_id", "prompt_id", "status", "relevance", "off_topic"},
+    {"essay_id", "prompt_id", "status", "relevance", "off_topic", "matched_terms"},
     {"essay_id", "prompt_id", "sentence_no", "sentence", "relevance"},
 )
 

@@ -29,6 +29,7 @@ _WORKBOOKS = (".xlsx", ".xlsm")
 _JSON = (".jsonl", ".ndjson", ".json")
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", *_WORKBOOKS, *_JSON)
 
+_LABEL_WORDS = 4
 _starts_as_html = re.compile(r"\s*<(?:p|div|h[1-6]|span|html|b|i|u|strong|em|ul|ol)[ >]").match
 _LINE_BREAK_TAG = re.compile(r"<br ?/?>", re.IGNORECASE)
 
@@ -102,6 +103,11 @@ def fitted(table: Table, text: int, may_join: bool) -> Iterator[Row]:
             yield number, [], f"{cause} Put quotes around text that holds {separator!r}."
 
 
+def _is_label(cell: str) -> bool:
+    """Beside a table of prompts, "Task 3" is an id that the table lacks, and no prompt of its own."""
+    return len(cell.split(None, _LABEL_WORDS)) <= _LABEL_WORDS and not cell.endswith(("?", ".", "!"))
+
+
 def table_essays(file: File, columns: Columns, prompt_ids: Collection[str], prefix: str) -> Iterator[Essay]:
     """An essay for each row. One with no id of its own is called `prefix` and its row number."""
     with open_table(file, essay_roles(columns), columns.sheet) as table:
@@ -109,20 +115,23 @@ def table_essays(file: File, columns: Columns, prompt_ids: Collection[str], pref
             return
         roles = essay_roles(for_essay_table(columns, table.header) if prompt_ids else columns)
         places = locate(table.header, roles)
-        kept = [(name, named_column(table.header, name, "--keep-column")) for name in columns.keep]
+        kept = [
+            (name, named_column(table.header, name, "--score-column or --keep-column"))
+            for name in columns.keep
+        ]
         # A column that the table lacks reads the empty cell that is added to every row.
         text_at, id_at, prompt_id_at, prompt_at, student_at = (places.get(name, -1) for name in roles)
         may_hold_ids = bool(prompt_ids) and prompt_id_at < 0 and not roles["prompt"].named
         for number, cells, remark in fitted(table, text_at, may_join=prompt_at < 0):
             if not cells:
-                yield Essay(f"{prefix}row {number}", "", status=checks.BAD_ROW, message=remark)
+                yield Essay(f"{prefix}row {number}", "", status=checks.BAD_ROW, message=remark, row=number)
                 continue
             if cells == table.header:  # Repeated where tables were joined end to end.
                 continue
             cells.append("")
             text, status, message = checks.checked_text(cell_text(cells[text_at]))
             prompt_id, prompt = cells[prompt_id_at].strip(), cells[prompt_at].strip()
-            if may_hold_ids and (prompt in prompt_ids or " " not in prompt):
+            if may_hold_ids and (prompt in prompt_ids or _is_label(prompt)):
                 prompt_id, prompt = prompt, ""
             yield Essay(
                 cells[id_at].strip() or f"{prefix}row {number}",
@@ -133,4 +142,5 @@ def table_essays(file: File, columns: Columns, prompt_ids: Collection[str], pref
                 status,
                 message or remark,
                 {name: cells[place] for name, place in kept},
+                number,
             )

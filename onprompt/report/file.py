@@ -1,10 +1,9 @@
 """The report as a file."""
 
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from indexes.atomic import replace_file
+from indexes.atomic import check_writable, replace_file
 from indexes.errors import OnpromptError
 from onprompt.engine import Engine
 from onprompt.report.pages import report_page
@@ -38,8 +37,7 @@ def check_report(path: Path, inputs: Sequence[Path]) -> None:
             raise OnpromptError(f"--report {path} would be a web page. End its name in .html.")
         if path.exists():
             _check_replaceable(path, [each for each in inputs if each.exists()])
-        with tempfile.TemporaryFile(dir=next(filter(Path.exists, path.resolve().parents)), prefix="."):
-            pass
+        check_writable(path)
     except OSError as error:
         raise _unwritable(path, error) from error
 

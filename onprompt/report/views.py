@@ -6,7 +6,7 @@ Texts are cut into pieces here, so that no offset has to mean the same in Python
 import re
 from collections.abc import Collection, Iterator, Sequence
 from datetime import date
-from statistics import quantiles
+from statistics import median, quantiles
 
 from indexes.analyser import analyse
 from onprompt import __version__
@@ -21,6 +21,8 @@ View = dict[str, object]
 BANDS = (0.4, 0.7)
 # An index with fewer articles than this knows too few topics for real essays.
 _FEW_ARTICLES = 1000
+# An essay stands out if it is under both this share of its prompt's median and this relevance.
+_OUTLIER_SHARE, _OUTLIER_RELEVANCE = 0.4, 0.3
 _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\xad]|(?<=\w)['’](?=\w))+")
 
 
@@ -92,6 +94,17 @@ def _expansion_view(expansion: Expansion) -> View:
     }
 
 
+def _essay_views(results: Sequence[Result]) -> list[View]:
+    """On a short prompt `off_topic` is slow to accuse, and the other essays are a better guide."""
+    typical = median(result.row.relevance or 0 for result in results)
+    views = list(map(essay_view, results))
+    for view, (_, row, *_) in zip(views, results, strict=True):
+        if not row.off_topic and (row.relevance or 0) < min(_OUTLIER_SHARE * typical, _OUTLIER_RELEVANCE):
+            reason = f"Far below the other essays on this prompt, whose median is {typical:.2f}."
+            view.update(outlier=True, message=f"{reason} {row.message}".strip())
+    return views
+
+
 def report_view(results: Sequence[Result], engine: Engine) -> View:
     groups: dict[str, tuple[Expansion, list[Result]]] = {}
     for result in results:
@@ -101,7 +114,7 @@ def report_view(results: Sequence[Result], engine: Engine) -> View:
     return {
         "date": date.today().isoformat(),
         "version": __version__,
-        "method": engine.method + "+cohort" * engine.settings.cohort,
+        "method": max((result.row.method for result in results), default="") or engine.method,
         "articles": articles,
         "smallIndex": articles < _FEW_ARTICLES,
         "shading": shading(results, engine),
@@ -109,7 +122,7 @@ def report_view(results: Sequence[Result], engine: Engine) -> View:
             {
                 "ids": list(dict.fromkeys(filter(None, (each.row.prompt_id for each in members)))),
                 "text": prompt,
-                "essays": list(map(essay_view, members)),
+                "essays": _essay_views(members),
                 **_expansion_view(expansion),
             }
             for prompt, (expansion, members) in groups.items()

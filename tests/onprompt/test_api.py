@@ -64,3 +64,34 @@ def test_threads_share_a_scorer(sample_index, fast_scorer, sample_essays):
         frames = list(pool.map(lambda job: shared.score([job[0]], job[1]), work))
     for frame, (text, prompt) in zip(frames, work, strict=True):
         pd.testing.assert_frame_equal(frame, fast_scorer.score([text], prompt))
+
+
+def test_file_names_are_never_scored_as_essays(fast_scorer, sample):
+    path = sample / "essays" / "city_cars" / "essay_01.txt"
+    for essays, cause in (([str(path)], "Give Paths"), ({"ann": path}, "list of Paths"), ("", "is no file")):
+        with pytest.raises(onprompt.OnpromptError, match=cause):
+            fast_scorer.score(essays, "cars")
+
+
+def test_pandas_and_numbered_prompts_are_taken_as_they_come(fast_scorer, tmp_path):
+    assert fast_scorer.score(pd.Series(["Cars.", pd.NA], dtype="string"), "cars").status.tolist() == [
+        "ok",
+        "empty",
+    ]
+    (tmp_path / "e.csv").write_text("prompt_id,text,class\n1,Cars are loud.,9b\n")
+    frame = fast_scorer.score(
+        tmp_path / "e.csv", prompts=pd.Series({1: "cars"}), columns=onprompt.Columns(keep="class")
+    )
+    assert frame[["status", "class"]].to_numpy().tolist() == [["ok", "9b"]]
+
+
+def test_a_prompts_id_is_never_scored_as_its_text(fast_scorer, tmp_path):
+    (tmp_path / "e.csv").write_text("prompt,text\nTask 1,Cars.\ntask 1,Cars.\nTask 3,Cars.\n")
+    frame = fast_scorer.score(tmp_path / "e.csv", prompts={"Task 1": "cars", "Task 2": "space"})
+    assert frame.status.tolist() == ["ok", "ok", "unknown_prompt"]
+    assert frame.relevance[0] == frame.relevance[1]
+    assert set(fast_scorer.score(tmp_path / "e.csv").status) == {"no_prompt"}
+
+
+def test_numbers_alone_are_no_essay(either_scorer):
+    assert either_scorer.score(["12345 678"], "cars").status.tolist() == ["empty"]

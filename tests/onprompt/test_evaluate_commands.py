@@ -52,13 +52,8 @@ def evaluate(cli, table, sample, sample_index):
 
 def test_off_topic_counts_the_flags_that_score_gives(evaluate, scorer, sample_essays, sample_prompts):
     systems = evaluate("off-topic")
-    assert {
-        "tf-idf",
-        "all-MiniLM-L6-v2",
-        "prf p+e",
-        "relevance --fast",
-        "relevance --cohort",
-    } < systems.keys()
+    assert {"tf-idf", "all-MiniLM-L6-v2", "prf p+e", "relevance --fast"} < systems.keys()
+    assert "relevance --cohort" not in systems, "four essays are too few for a cohort"
     texts = [sample_essays[at] for at in MARKS]
     flagged = [scorer.score(texts, prompt).off_topic.tolist() for prompt in sample_prompts.values()]
     others = [flagged[prompt][at] for at in range(12) for prompt in range(3) if prompt != at // 4]
@@ -66,6 +61,25 @@ def test_off_topic_counts_the_flags_that_score_gives(evaluate, scorer, sample_es
     assert ours["wrongly_flagged"]["value"] == pytest.approx(3 / 12)
     assert ours["missed"]["value"] == pytest.approx(others.count(False) / 24)
     assert ours["accuracy"]["low"] < ours["accuracy"]["value"] <= ours["accuracy"]["high"]
+
+
+def test_larger_classes_get_a_cohort_row_and_a_bad_prompt_costs_only_its_own_essays(
+    cli, sample_index, sample_essays, sample_prompts, tmp_path
+):
+    rows = [
+        (sample_prompts[name], paragraph)
+        for name, numbers in (("city_cars", (1, 2, 3)), ("space_money", (9, 10, 11)))
+        for number in numbers
+        for paragraph in sample_essays[number].split("\n\n")
+    ]
+    with (tmp_path / "e.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("prompt", "text"), ("the of", "Cars."), *rows])
+    done = cli("evaluate", "off-topic", tmp_path / "e.csv", "--fast", "--json", "--index", sample_index)
+    result = json.loads(done.stdout)
+    assert [reason[:5] for reason in result["left_out"]] == ["Row 2"]
+    cohort = result["systems"][-1]
+    assert (result["essays"], cohort["system"]) == (len(rows), "relevance --cohort")
+    assert cohort["equal_error_rate"]["value"] < 0.2
 
 
 def test_adherence_correlates_the_columns_that_score_gives(evaluate, fast_scorer, table, sample):

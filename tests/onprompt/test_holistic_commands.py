@@ -16,6 +16,8 @@ from onprompt.essay import Essay
 from onprompt.evaluation.holistic import evaluate_holistic
 from onprompt.evaluation.marked import marked_essays
 from onprompt.holistic import load_predictor, train_holistic
+from onprompt.server.engine import ServerEngine
+from onprompt.settings import Settings
 from scoring.holistic.features import GROUPS
 from scoring.holistic.parser import Parser, load_parser
 
@@ -80,9 +82,9 @@ def without_parser(monkeypatch):
 
 def test_training_reports_each_unusable_row_and_records_what_it_used(trained, index):
     folder, done = trained
-    assert "Row 41 (essay e40) is left out. Its mark is missing." in done.stderr
-    assert "Row 42 (essay e41) is left out. Its mark is 'absent', not a number." in done.stderr
-    assert "Essay vague is left out. The prompt has only stop words" in done.stderr
+    assert "Row 42 (essay e40) is left out. Its mark is missing." in done.stderr
+    assert "Row 43 (essay e41) is left out. Its mark is 'absent', not a number." in done.stderr
+    assert "Row 44 (essay vague) is left out. The prompt has only stop words" in done.stderr
     about = json.loads((folder / "model.json").read_bytes())
     training = about["training"]
     assert (training["essays"], training["index_id"], training["left_out"]) == (40, index.manifest.id, {})
@@ -110,6 +112,23 @@ def test_a_mark_depends_on_neither_the_batch_nor_the_runs_options(trained, index
     scored = onprompt.score(texts[:4:-1], PROMPTS[2], index=index.location, model=trained[0], **options)
     assert list(scored.predicted_score) == pytest.approx(together[:4:-1], abs=1e-6)
     assert predict(texts[:1], [PROMPTS[0]])[0] != together[0]
+
+
+def test_a_faultless_one_word_answer_gets_the_lowest_mark(trained, index):
+    assert load_predictor(trained[0], index)(["Yes."], PROMPTS[:1]) == pytest.approx([1], abs=0.01)
+
+
+def test_a_server_with_a_model_keeps_prompts_off_the_disk(trained, index):
+    engine = ServerEngine(index, Settings(model=trained[0]))
+    before = set(index.location.rglob("*"))
+    [result] = engine.apart([Essay("", "Buses are slow.")], "Why are buses in my own town so slow?")
+    assert result.predicted_score is not None
+    assert set(index.location.rglob("*")) == before
+
+
+def test_a_mark_far_from_the_others_is_pointed_out(rows, caplog):
+    marked([*rows, ("slip", *rows[0][1:3], 999)])
+    assert caplog.messages == ["Warning: Essay slip has the mark 999, far from the others. Check it."]
 
 
 def test_a_model_refuses_to_score_without_its_parser(trained, index, without_parser):

@@ -129,10 +129,10 @@ def test_equal_names_under_several_paths_stay_apart(tmp_path):
 def test_the_prompt_and_earlier_results_are_not_essays(tmp_path):
     report = '<head><meta name="generator" content="onprompt"></head><p>Scores</p>'
     fill(tmp_path, {"essay.txt": "Cars.", "prompt.txt": "Ban cars?", "report.html": report})
-    scores = ["essay_id", "student", "prompt_id", "status", "relevance", "off_topic", "text"]
+    scores = ["essay_id", "student", "prompt_id", "status", "relevance", "off_topic", "matched_terms", "text"]
     sentences = ["essay_id", "prompt_id", "sentence_no", "start", "end", "sentence", "relevance"]
     for suffix in ("csv", "tsv", "xlsx", "jsonl"):
-        write_table(tmp_path / f"scores.{suffix}", scores, [["x"] * 7])
+        write_table(tmp_path / f"scores.{suffix}", scores, [["x"] * 8])
         write_table(tmp_path / f"sentences.{suffix}", sentences, [["x"] * 7])
     for paths in ([tmp_path], sorted(tmp_path.iterdir())):
         assert [e.essay_id for e in read_essays(paths, skip=[tmp_path / "prompt.txt"])] == ["essay.txt"]

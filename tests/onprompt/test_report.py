@@ -100,3 +100,12 @@ def test_an_earlier_report_among_the_essays_is_replaced_and_is_no_essay(engine, 
     write_report(tmp_path / "report.html", results, engine)
     check_report(tmp_path / "report.html", [tmp_path])
     assert [essay.essay_id for essay in read_essays([tmp_path])] == ["essay.txt"]
+
+
+def test_an_essay_far_below_its_class_is_put_up_for_review(engine, sample_essays):
+    essays = [Essay(str(number), sample_essays[number]) for number in (1, 3, 12)]
+    results = engine.results(essays, "Traffic", detail=True)
+    results = [each._replace(row=each.row._replace(off_topic=False)) for each in results]
+    [prompt] = report_view(results, engine)["prompts"]
+    assert [view.get("outlier", False) for view in prompt["essays"]] == [False, False, True]
+    assert prompt["essays"][2]["message"].startswith("Far below the other essays")

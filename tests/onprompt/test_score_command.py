@@ -130,3 +130,9 @@ def test_the_demo_needs_no_index_and_makes_none_for_the_user(cli, tmp_path):
     assert len(rows((tmp_path / "out" / "scores.csv").read_text(encoding="utf-8"))) == 12
     assert (tmp_path / "out" / "report.html").is_file()
     assert not (tmp_path / "mine").exists()
+
+
+def test_a_file_given_as_the_prompts_words_is_refused(score, sample):
+    done = score(sample / "essays", "--prompt", sample / "prompts.csv")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "--prompts for a table" in done.stderr

@@ -9,12 +9,13 @@ const FLAG_NAMES = {
   near_duplicate: "Near duplicate",
 };
 
-const needsReview = (essay) => essay.offTopic || essay.flags.length > 0;
+const needsReview = (essay) => essay.offTopic || essay.outlier || essay.flags.length > 0;
 const essayName = (essay) => essay.student || essay.id;
 
 function badges(essay) {
   return [
     essay.offTopic && el("span.badge.off", "Off topic"),
+    essay.outlier && el("span.badge.flag", "Low for this prompt"),
     essay.flags.map((flag) => el("span.badge.flag", FLAG_NAMES[flag] ?? flag.replaceAll("_", " "))),
   ];
 }

@@ -64,7 +64,7 @@ function reviewFirst(prompt, reader) {
     el("h3", essays.length ? `Review first (${number(essays.length)})` : "Review first"),
     essays.length
       ? fewThenAll(el("ol"), essays, FIRST_REVIEWS, item)
-      : el("p.quiet", "Nothing stands out: no essay is off topic or flagged."),
+      : el("p.quiet", "Nothing stands out: no essay is off topic, flagged or far below the others."),
   );
 }
 

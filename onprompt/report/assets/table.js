@@ -2,7 +2,7 @@
 
 const [PAGE_ROWS, MORE_ROWS] = [25, 100];
 const collator = new Intl.Collator("en", { numeric: true });
-const concern = (essay) => 10 * essay.offTopic + essay.flags.length;
+const concern = (essay) => 10 * essay.offTopic + 5 * Boolean(essay.outlier) + essay.flags.length;
 
 const FILTERS = {
   "All essays": () => true,
