@@ -17,6 +17,7 @@ from scoring.lexicon import NUMBER
 from scoring.matcher import Essays, Matcher, Points
 from scoring.measures import Measure
 from scoring.overlap import matched_terms, overlap
+from scoring.sentences import prompt_standings
 from scoring.space import stacked, term_counts
 from scoring.splitting import split_sentences
 from scoring.suggestions import suggestions
@@ -87,7 +88,7 @@ def _feedback(
 ) -> list[Feedback]:
     expansions = [topic.expansion for topic in batch.topics]
     if batch.measure is None:
-        relevance = sentence_relevance(matcher.sentence_standings(sentences, matcher.prompts(expansions)))
+        relevance = sentence_relevance(prompt_standings(matcher, sentences, expansions))
     else:
         texts = [sentence.text for sentence in essays.sentences]
         relevance = batch.measure.similarities(texts, [each.prompt for each in expansions])

@@ -96,12 +96,12 @@ class Matcher:
         self.semantic = None
         if yardstick.encoded is None:
             self.bank_prompts = _lexical_only(self._bank.prompts)
-            self._bank_sentences = _lexical_only(self._bank.sentences)
+            self.bank_sentences = _lexical_only(self._bank.sentences)
             self._bank_responses = Profiles(self._bank.responses, None)
         else:
             self.semantic = SemanticSpace(encoder or load_encoder(), yardstick.encoded, self.recipe)
             self.bank_prompts = Points(self._bank.prompts, self.semantic.bank_prompts)
-            self._bank_sentences = Points(self._bank.sentences, self.semantic.bank_responses.vectors)
+            self.bank_sentences = Points(self._bank.sentences, self.semantic.bank_responses.vectors)
             self._bank_responses = Profiles(self._bank.responses, self.semantic.bank_responses)
         self.bank_responses = self._bank_responses.points
         self._lexical_weight = self.recipe.lexical if self.semantic else 1
@@ -175,7 +175,7 @@ class Matcher:
 
     def sentence_standings(self, sentences: Points, prompts: Points) -> Floats:
         """Each sentence's standing on each prompt, against the sentences of the reference responses."""
-        chance = Chance.of(self.similarities(self._bank_sentences, prompts), axis=0)
+        chance = Chance.of(self.similarities(self.bank_sentences, prompts), axis=0)
         return chance.standing(self.similarities(sentences, prompts))
 
     def all_standings(self, split: Sequence[Sequence[Sentence]], expansions: Sequence[Expansion]) -> Floats:

@@ -12,6 +12,7 @@ from onprompt.evaluation.metrics import Estimate, Rows, bootstrap, rank_credit
 from onprompt.evaluation.off_topic import check_prompts
 from onprompt.evaluation.systems import ENCODER, FAST, Texts, in_pieces
 from scoring.measures import MEASURES, load_measure
+from scoring.sentences import prompt_standings
 from scoring.space import Floats
 from scoring.text import clean
 
@@ -29,11 +30,11 @@ class SentenceFigures:
 
 def _standings(engine: Engine, sentences: Sequence[str], prompts: Sequence[str]) -> Floats:
     matcher = engine.matcher
-    points = matcher.prompts([engine.expand(prompt) for prompt in prompts])
+    expansions = [engine.expand(prompt) for prompt in prompts]
     return in_pieces(
         len(sentences),
         _SENTENCES_AT_ONCE,
-        lambda rows: matcher.sentence_standings(matcher.sentences(sentences[rows]), points),
+        lambda rows: prompt_standings(matcher, matcher.sentences(sentences[rows]), expansions),
     )
 
 
