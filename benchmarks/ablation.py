@@ -26,6 +26,7 @@ WITHOUT = {
     "the soft maximum (a mean instead)": Recipe(temperature=10),
     "extra weight on the opening": Recipe(opening=False),
     "moving prompts towards responses": Recipe(towards_responses=0),
+    "the discount for off-topic stretches": Recipe(knee=np.inf),
     "spelling correction": Recipe(correct_spelling=False),
     "ignoring copied words": Recipe(ignore_copying=False),
 }
@@ -49,7 +50,7 @@ def _ablation(fast: bool) -> str:
         change = np.mean((rates / error_rates(SHIPPED, fast))[: len(REAL)]) - 1
         return [name, *(f"{rate:.1f}" for rate in rates), f"{change:+.0%}"]
 
-    encoder_only = {"lexical", "temperature", "towards_responses"}
+    encoder_only = {"lexical", "temperature", "towards_responses", "knee"}
     rows = [
         row(f"without {name}", recipe)
         for name, recipe in WITHOUT.items()

@@ -21,7 +21,7 @@ _HEADING_WORDS = 12
 # After one of these a title is the subject of the writer's own sentence, as in "Dogs are loyal".
 _GOING_ON = "is are was were has have had can could will would should may might must and or of means"
 _GOES_ON = np.array([zlib.crc32(word.encode()) for word in _GOING_ON.split()], np.uint32)
-_SENTENCE_END = re.compile(r"(?<=[.?!])\s+")
+_SENTENCE_END = re.compile(r"""(?<=[.?!:])["')]*\s+|\s+(?=")""")
 _SETS_A_LINE = re.compile(
     r"\b(?:begin|start|end|finish)\w*\b[^.?!]{0,30}\b(?:with|like|words)\b", re.IGNORECASE
 )

@@ -14,9 +14,10 @@ from scoring.space import Floats, ratio
 SHORTEST_PASSAGE = 3
 _LONGEST_PASSAGE = 15
 _FEWEST_WORDS = 18
+_AMPLE_SENTENCES = 40
 # A passage is shown from the first strength, and earns the essay a flag from the second.
-NOTICEABLE = -0.02
-FLAGRANT = 0.2
+NOTICEABLE = 0.95
+FLAGRANT = 1.45
 
 
 class Drift(NamedTuple):
@@ -53,15 +54,18 @@ def _strengths(likeness: Likeness, starts: NDArray[np.int64], ends: NDArray[np.i
     after = np.vstack([np.maximum.accumulate(between[::-1])[::-1], np.zeros(count)])
     best_link = np.maximum(before[starts], after[ends])
 
+    across = np.pad(np.diagonal(between, 1), 1)
+    at_borders = (across[starts] + across[ends]) / (1 + ((starts > 0) & (ends < count)))
+
+    apart = _cohesion(inside, between) + 2 * _cohesion(outside, between)
+    apart += 3 * (inside @ likeness.references).max(axis=1)
+    belongs = 4 * (inside * best_link).sum(axis=1) + 2 * at_borders
+    belongs += np.where(within, likeness.prompt, -1).max(axis=1)
+    # The more of the essay there is to link to, the more a lack of links means.
+    evidence = 0.5 * np.log(min(count, _AMPLE_SENTENCES) / (ends - starts))
     on_prompt = inside @ likeness.prompt
-    apart = (
-        _cohesion(inside, between)
-        + 1.5 * _cohesion(outside, between)
-        + (inside @ likeness.references).max(axis=1)
-    )
-    belongs = on_prompt + 2 * (inside * best_link).sum(axis=1) + (within * best_link).max(axis=1)
     eligible = (on_prompt < outside @ likeness.prompt) & (within @ likeness.lengths >= _FEWEST_WORDS)
-    return np.where(eligible, apart - belongs, -np.inf)
+    return np.where(eligible, apart - belongs + evidence, -np.inf)
 
 
 def find_drift(likeness: Likeness) -> list[Drift]:

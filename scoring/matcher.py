@@ -76,6 +76,8 @@ class Profiles:
 
     lexical: csr_array
     passages: Passages | None
+    # Each sentence's share of its essay's words, for `_share_on_topic`.
+    extents: csr_array | None = None
 
     @property
     def points(self) -> Points:
@@ -152,7 +154,8 @@ class Matcher:
             )
         ]
         shares = sentence_shares(lengths, essays.firsts, self.recipe.opening)
-        return Profiles(rows, Passages(self.semantic.sentences(texts), shares))
+        extents = sentence_shares(lengths**2, essays.firsts, opening=False)
+        return Profiles(rows, Passages(self.semantic.sentences(texts), shares), extents)
 
     def similarities(self, left: Points, right: Points) -> Floats:
         lexical = self.lexical.similarities(left.lexical, right.lexical)
@@ -171,7 +174,17 @@ class Matcher:
             return similarities
         of_essay = Chance.of(self._pooled(essays, self.bank_prompts), axis=1).standing(similarities)
         of_prompt = Chance.of(self._pooled(self._bank_responses, prompts), axis=0).standing(similarities)
-        return (1 - self.recipe.prompt_side) * of_essay + self.recipe.prompt_side * of_prompt
+        standings = (1 - self.recipe.prompt_side) * of_essay + self.recipe.prompt_side * of_prompt
+        above = np.maximum(standings - self.recipe.knee, 0)
+        return standings - above * (1 - self._share_on_topic(essays, prompts))
+
+    def _share_on_topic(self, essays: Profiles, prompts: Points) -> Floats | float:
+        """From 0.1 to 1. Unrelated sentences average 0.2 on their scale, and those of a sound essay 0.8."""
+        if essays.passages is None or essays.extents is None:
+            return 1.0
+        chance = Chance.of(self.bank_sentences.semantic @ prompts.semantic.T, axis=0)
+        near = np.clip(chance.standing(essays.passages.vectors @ prompts.semantic.T) / 2, 0, 1)
+        return np.asarray(np.clip((essays.extents @ near - 0.2) / 0.6, 0.1, 1))
 
     def sentence_standings(self, sentences: Points, prompts: Points) -> Floats:
         """Each sentence's standing on each prompt, against the sentences of the reference responses."""

@@ -82,6 +82,14 @@ def test_a_title_or_one_sentence_of_the_prompt_rescues_nothing(either_scorer, sa
     assert frame.relevance[1] == pytest.approx(frame.relevance[0], abs=0.05)
 
 
+def test_an_essay_that_leaves_its_topic_falls_below_one_that_stays(scorer, sample_essays, cars):
+    opening = sample_essays[1].split("\n\n")[0]
+    whole, leaving, stray = scorer.score(
+        [sample_essays[1], f"{opening} {sample_essays[12]}", sample_essays[12]], cars
+    ).relevance
+    assert whole - 0.1 > leaving > stray
+
+
 def test_a_title_counts_in_the_writers_own_sentence(either_scorer):
     texts = ["Cars are loud and dirty.", "I think cars are loud and dirty.", "I love cars."]
     assert either_scorer.score(texts, "Cars").relevance.min() > 0.7
