@@ -19,13 +19,15 @@ from scoring.holistic.script import ENCODER, PARSER, TRIGRAMS, Script
 class Group:
     """`counted` features are open-ended counts; the others are measures that every essay has.
 
-    `weight` scales the group before training: the higher, the less its features are regularised.
+    `weight` scales the group before training: the higher, the less its features are regularised. `curved`
+    measures also enter squared, since both too few and too many commas mark a weak essay.
     """
 
     extract: Callable[[Script], baseline.Features]
     weight: float
     counted: bool = False
     needs: str = ""
+    curved: bool = False
 
 
 _MEASURE = 0.1
@@ -41,15 +43,16 @@ _PR = {"PR": Group(baseline.prompt_relevance, _MEASURE)}
 _SEMPR = {"semPR": Group(baseline.semantic_prompt_relevance, _MEASURE)}
 _FURTHER = {
     "relevance": Group(further.relevance, _MEASURE),
-    "spelling": Group(further.spelling, _MEASURE),
-    "vocabulary": Group(further.vocabulary, _MEASURE),
-    "mechanics": Group(further.mechanics, _MEASURE),
-    "fluency": Group(further.fluency, _MEASURE, needs=TRIGRAMS),
-    "syntax": Group(further.syntax, _MEASURE, needs=PARSER),
+    "spelling": Group(further.spelling, _MEASURE, curved=True),
+    "vocabulary": Group(further.vocabulary, _MEASURE, curved=True),
+    "mechanics": Group(further.mechanics, 1.5 * _MEASURE, curved=True),
+    "fluency": Group(further.fluency, _MEASURE, needs=TRIGRAMS, curved=True),
+    "syntax": Group(further.syntax, _MEASURE, needs=PARSER, curved=True),
+    "grammar": Group(further.grammar, 1.5 * _MEASURE, needs=PARSER),
     "grammar patterns": Group(further.grammar_patterns, 1, counted=True, needs=PARSER),
     "word shapes": Group(further.word_shapes, 1, counted=True),
     "meaning": Group(further.meaning, 0.02, needs=ENCODER),
-    "coherence": Group(further.coherence, _MEASURE, needs=ENCODER),
+    "coherence": Group(further.coherence, _MEASURE, needs=ENCODER, curved=True),
 }
 GROUPS = _BASELINE | _PR | _SEMPR | _FURTHER
 SYSTEMS = {

@@ -10,6 +10,7 @@ import numpy as np
 from indexes.analyser import Memo, analyse, is_english
 from indexes.stopwords import STOP_WORDS
 from scoring.holistic.baseline import Features, count_ngrams
+from scoring.holistic.grammar import WRONG_FORMS, count_faults
 from scoring.holistic.script import Script
 
 # Bands of idf, by their upper ends: a term in the first is in more than one article in twelve.
@@ -112,6 +113,20 @@ def syntax(script: Script) -> Features:
         "distance to head": log1p(_mean([abs(at - token.head) for at, token in enumerate(tokens)])),
         "distinct relations": len(relations),
         "distinct tags": len({token.tag for token in tokens}),
+    }
+
+
+def grammar(script: Script) -> Features:
+    """Signs of errors in the parse. A tagger trained on edited text also hesitates over faulty text."""
+    faults, total = count_faults(script.tokens), len(script.tokens)
+    certainties = [token.certainty for token in script.tokens]
+    return {
+        **{name: _rate(count, total) for name, count in faults.items()},
+        "wrong forms": _rate(sum(faults[name] for name in WRONG_FORMS), total),
+        "main clauses": _rate(sum(token.relation == "ROOT" for token in script.tokens), total),
+        "certainty of tags": _mean(certainties),
+        "doubtful tags": _rate(sum(each < 3 for each in certainties), total),
+        "very doubtful tags": _rate(sum(each < 1 for each in certainties), total),
     }
 
 

@@ -119,7 +119,7 @@ def _best_trial(rows: csr_array, marks: Floats, prompts: Numbers) -> _Trial:
 def _strongest(scalings: Mapping[str, Scaling], rows: csr_array, weights: Floats) -> list[Feature]:
     mean, square = (np.bincount(rows.indices, rows.data**n, len(weights)) / rows.shape[0] for n in (1, 2))
     effects = weights * np.sqrt(np.maximum(square - mean**2, 0))
-    names = [(group, name) for group, scaling in scalings.items() for name in scaling.names]
+    names = [(group, name) for group, scaling in scalings.items() for name in scaling.labels]
     order = np.argsort(-np.abs(effects), kind="stable")[:_STRONGEST_KEPT]
     return [Feature._make((*names[at], round(float(effects[at]), 6))) for at in order]
 

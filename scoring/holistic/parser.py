@@ -6,6 +6,8 @@ from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
+import numpy as np
+
 from indexes.errors import OnpromptError
 
 MODEL = "en_core_web_sm"
@@ -19,12 +21,16 @@ class ParserUnavailableError(OnpromptError):
 
 
 class Token(NamedTuple):
-    """A lower-case word or punctuation mark. `head` is the position of the token that it depends on."""
+    """A lower-case word or punctuation mark. `head` is the position of the token that it depends on.
+
+    `certainty` is how far the tagger's score for this tag leads its score for the next best.
+    """
 
     word: str
     tag: str
     relation: str
     head: int
+    certainty: float
 
 
 class Parser:
@@ -41,8 +47,11 @@ class Parser:
     def _tokens(self, text: str, first: int) -> Iterator[Token]:
         # Outside a memory zone spaCy keeps every word that it has ever seen.
         with self._lock, self._pipeline.memory_zone():
-            for token in self._pipeline(text[: self._pipeline.max_length]):
-                yield Token(token.text.lower(), token.tag_, token.dep_, first + token.head.i)
+            if not (document := self._pipeline(text[: self._pipeline.max_length])):
+                return
+            scores = np.sort(self._pipeline.get_pipe("tagger").model.predict([document])[0])
+            for token, lead in zip(document, (scores[:, -1] - scores[:, -2]).tolist(), strict=True):
+                yield Token(token.text.lower(), token.tag_, token.dep_, first + token.head.i, lead)
 
     def parse(self, sentences: Sequence[str]) -> list[Token]:
         """The tokens of one text. The parser finds clause boundaries itself, as learners often omit them."""

@@ -16,13 +16,15 @@ Floats = NDArray[np.float64]
 FEWEST_ESSAYS = 4
 # One freak value, such as a word of 300 letters, must not decide a mark.
 _MOST_DEVIATIONS = 4
+_CURVATURE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
     """Counts become tf-idf rows of length `weight`, with idf in `factors`.
 
-    Measures become (value - `centres`) * `factors`, a standard score, times `weight`.
+    Measures become (value - `centres`) * `factors`, a standard score, times `weight`. If `curved`, the
+    scores' squares follow them.
     """
 
     counted: bool
@@ -30,6 +32,12 @@ class Scaling:
     names: Sequence[str]
     centres: Floats
     factors: Floats
+    curved: bool = False
+
+    @property
+    def labels(self) -> list[str]:
+        """A name for each column that `apply` gives."""
+        return [*self.names, *(f"{name}, far from the usual" for name in self.names if self.curved)]
 
     @cached_property
     def _columns(self) -> dict[str, int]:
@@ -49,7 +57,9 @@ class Scaling:
         rows = self._known(block)
         if not self.counted:
             scores = (rows.toarray() - self.centres) * self.factors
-            return csr_array(self.weight * np.clip(scores, -_MOST_DEVIATIONS, _MOST_DEVIATIONS))
+            scores = np.clip(scores, -_MOST_DEVIATIONS, _MOST_DEVIATIONS)
+            squares = [_CURVATURE * (np.minimum(scores**2, 2 * _MOST_DEVIATIONS) - 1)] * self.curved
+            return csr_array(self.weight * np.hstack([scores, *squares]))
         rows.data = (1 + np.log(rows.data)) * self.factors[rows.indices]
         row = np.repeat(np.arange(rows.shape[0]), np.diff(rows.indptr))
         rows.data *= self.weight / np.sqrt(np.bincount(row, rows.data**2))[row]
@@ -61,7 +71,7 @@ def fit_scaling(block: Block, group: Group) -> Scaling:
         values = block.values.toarray().astype(np.float64)
         spread = values.std(axis=0)
         factors = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 1e-6)
-        return Scaling(False, group.weight, block.names, values.mean(axis=0), factors)
+        return Scaling(False, group.weight, block.names, values.mean(axis=0), factors, group.curved)
     essays = np.bincount(block.values.indices, minlength=len(block.names))
     kept = sorted(np.flatnonzero(essays >= FEWEST_ESSAYS).tolist(), key=block.names.__getitem__)
     idf = 1 + np.log(block.values.shape[0] / essays[kept])

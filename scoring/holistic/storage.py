@@ -83,7 +83,13 @@ def save_model(folder: Path, model: Model, training: Training) -> None:
         marks=model.scale.marks,
     )
     groups = [
-        {"group": group, "counted": each.counted, "weight": each.weight, "names": list(each.names)}
+        {
+            "group": group,
+            "counted": each.counted,
+            "curved": each.curved,
+            "weight": each.weight,
+            "names": list(each.names),
+        }
         for group, each in model.scalings.items()
     ]
     about = {
@@ -93,7 +99,7 @@ def save_model(folder: Path, model: Model, training: Training) -> None:
         "marks": [model.scale.marks[0], model.scale.marks[-1]],
         "penalty": model.penalty,
         "fewest_words": model.fewest_words,
-        "features": {group: len(scaling.names) for group, scaling in model.scalings.items()},
+        "features": {group: len(scaling.labels) for group, scaling in model.scalings.items()},
         "strongest": [feature._asdict() for feature in model.strongest],
         "checksum": _checksum(groups, arrays.getvalue()),
     }
@@ -121,7 +127,12 @@ def _read_model(folder: Path, about: Mapping[str, Any]) -> Model:
             )
         own = slice(start, start := start + len(each["names"]))
         scalings[each["group"]] = Scaling(
-            each["counted"], each["weight"], each["names"], arrays["centres"][own], arrays["factors"][own]
+            each["counted"],
+            each["weight"],
+            each["names"],
+            arrays["centres"][own],
+            arrays["factors"][own],
+            each["curved"],
         )
     scale = MarkScale(arrays["scores"], arrays["marks"])
     strongest = [Feature(**feature) for feature in about["strongest"]]

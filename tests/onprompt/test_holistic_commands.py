@@ -111,7 +111,7 @@ def test_a_mark_depends_on_neither_the_batch_nor_the_runs_options(trained, index
     options = {"fast": True, "method": "prf", "terms": 5, "cohort": True}
     scored = onprompt.score(texts[:4:-1], PROMPTS[2], index=index.location, model=trained[0], **options)
     assert list(scored.predicted_score) == pytest.approx(together[:4:-1], abs=1e-6)
-    assert predict(texts[:1], [PROMPTS[0]])[0] != together[0]
+    assert predict(texts[2:3], [PROMPTS[0]])[0] != together[2]
 
 
 def test_a_faultless_one_word_answer_gets_the_lowest_mark(trained, index):

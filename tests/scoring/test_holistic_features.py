@@ -73,6 +73,21 @@ def test_tags_and_relations_come_from_the_parser(read, parser):
     assert {"DT NNS", "the NNS"} <= further.grammar_patterns(script).keys()
 
 
+@pytest.mark.parametrize(
+    ("faulty", "sound", "fault"),
+    [
+        ("They likes the cars.", "They like the cars.", "subject-verb agreement"),
+        ("She can goes to the shop.", "She can go to the shop.", "verb form after an auxiliary"),
+        ("I read many book.", "I read many books.", "number after a determiner"),
+        ("I bought car.", "I bought a car.", "singular noun with no determiner"),
+        ("The bus was late, we walked home.", "The bus was late. We walked home.", "comma splice"),
+    ],
+)
+def test_a_parse_shows_common_errors(read, parser, faulty, sound, fault):
+    assert further.grammar(read(faulty, parser))[fault] > 0
+    assert further.grammar(read(sound, parser))[fault] == 0
+
+
 def test_heads_stay_right_in_a_text_that_is_parsed_in_pieces(parser):
     tokens = parser.parse(["They like the cars."] * 201)
     assert len(tokens) == 5 * 201
