@@ -17,6 +17,8 @@ from prf.expand import expand_prompt
 from prf.expansion import ExpansionSettings
 
 FAST_ESSAYS, CLASS_SIZE, RUNS = 50_000, 30, 3
+# A short race is at the mercy of the machine's other work, so it is run more often.
+RACES = {"tfidf": 5, "encoder": 1}
 CLASS_PROMPT = "cell_phones_at_school"
 SCORE: tuple[str | Path, ...] = (*ONPROMPT, "score", "--index", INDEX)
 
@@ -25,7 +27,7 @@ def _race(label: str, essays: Path, options: Sequence[str], peer: str, scratch: 
     """The two take turns, so that a change in the machine's speed meets both."""
     ours = [*SCORE, essays, "--prompts", PROMPTS, "-o", scratch / "ours.csv", *options]
     theirs = [sys.executable, "-m", "benchmarks.peers", peer, *map(str, (essays, PROMPTS, scratch / "x.csv"))]
-    times = [(measure(ours).seconds, measure(theirs).seconds) for _ in range(RUNS)]
+    times = [(measure(ours).seconds, measure(theirs).seconds) for _ in range(RACES[peer])]
     count = len(read_rows(scratch / "ours.csv"))
     rates = [count / median(each) for each in zip(*times, strict=True)]
     return [
@@ -97,7 +99,8 @@ def main() -> None:
         "speed",
         f"""## Speed
 
-`make bench ONLY=speed`. Scoring is timed as a whole process, from CSV to CSV, and each figure is a median.
+`make bench ONLY=speed`. Scoring is timed as a whole process, from CSV to CSV, in turns with the peer: the
+median of {RACES["tfidf"]} runs for `--fast`, and one run with the encoder. The other figures are medians too.
 The {FAST_ESSAYS:,} essays are distinct: each is a new draw of real sentences, with {NEW_MISSPELLINGS} letters
 changed so that the vocabulary keeps growing. The scoring peers are in `benchmarks/peers.py`.
 

@@ -4,6 +4,7 @@ Arrow's arrays are made from buffers and read as buffers, because its own conver
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import chain, count
 from typing import Any
 
@@ -36,29 +37,46 @@ def _numbers(array: Any, dtype: type[np.integer], length: int) -> NDArray[Any]:
     return np.frombuffer(array.buffers()[1] or b"", dtype, length)
 
 
-def analyse_all(texts: Sequence[str]) -> tuple[list[bytes], NDArray[np.uint32], NDArray[np.int64]]:
-    """What `analyse` gives for each text, as a sorted vocabulary, term ids end to end, and offsets."""
-    if not texts:
-        return [], np.empty(0, np.uint32), np.zeros(1, np.int64)
+@dataclass(frozen=True, eq=False)
+class Cut:
+    """Texts as `pieces` cuts them: the distinct pieces, and each text's numbers of those, end to end."""
+
+    distinct: list[bytes]
+    sequence: NDArray[np.int32]
+    offsets: NDArray[np.int32]
+
+    def places(self, counts: NDArray[np.int32]) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+        """Where distinct piece i stands for the next `counts[i]` items of a list: the texts' items."""
+        sizes = counts[self.sequence]
+        ends = np.cumsum(sizes, dtype=np.int32)
+        places = np.repeat(np.cumsum(counts, dtype=np.int32)[self.sequence] - ends, sizes)
+        places += np.arange(len(places), dtype=np.int32)
+        return places, np.append(0, ends)[self.offsets].astype(np.int64)
+
+
+def cut_all(texts: Sequence[str]) -> Cut:
+    """One text or more. The distinct pieces may include an empty one."""
     cut = pc.ascii_split_whitespace(
         _strings([text.encode("utf-8", "replace").translate(_FOLD) for text in texts])
     )
     numbered = cut.values.dictionary_encode()
-    sequence = _numbers(numbered.indices, np.int32, len(numbered))
+    distinct = numbered.dictionary.view(pa.large_binary()).to_pylist()
+    return Cut(
+        distinct, _numbers(numbered.indices, np.int32, len(numbered)), _numbers(cut, np.int32, len(texts) + 1)
+    )
 
-    meanings = list(map(_terms.__getitem__, numbered.dictionary.view(pa.large_binary()).to_pylist()))
+
+def analyse_all(texts: Sequence[str]) -> tuple[list[bytes], NDArray[np.uint32], NDArray[np.int64]]:
+    """What `analyse` gives for each text, as a sorted vocabulary, term ids end to end, and offsets."""
+    if not texts:
+        return [], np.empty(0, np.uint32), np.zeros(1, np.int64)
+    cut = cut_all(texts)
+    meanings = list(map(_terms.__getitem__, cut.distinct))
     terms = list(chain.from_iterable(meanings))
     vocabulary = sorted(set(terms))
     term_ids = np.fromiter(map(dict(zip(vocabulary, count())).__getitem__, terms), np.uint32, len(terms))
-    term_counts = np.fromiter(map(len, meanings), np.int32, len(meanings))
-
-    # A piece stands for a run of `term_ids`: mostly of one term, or of none.
-    sizes = term_counts[sequence]
-    ends = np.cumsum(sizes, dtype=np.int32)
-    places = np.repeat(np.cumsum(term_counts, dtype=np.int32)[sequence] - ends, sizes)
-    places += np.arange(len(places), dtype=np.int32)
-    offsets = np.append(0, ends)[_numbers(cut, np.int32, len(texts) + 1)]
-    return vocabulary, term_ids[places], offsets.astype(np.int64)
+    places, offsets = cut.places(np.fromiter(map(len, meanings), np.int32, len(meanings)))
+    return vocabulary, term_ids[places], offsets
 
 
 def spell_out(vocabulary: Sequence[bytes], ids: NDArray[np.uint32]) -> tuple[memoryview, NDArray[np.int64]]:

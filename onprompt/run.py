@@ -2,9 +2,7 @@
 
 import json
 import logging
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from itertools import chain
@@ -13,17 +11,16 @@ from pathlib import Path
 from indexes.atomic import replace_file
 from indexes.errors import OnpromptError
 from onprompt import __version__
-from onprompt.batches import Pending, Prompts, digest, remembering
+from onprompt.batches import Pending, Prompts, digest
 from onprompt.engine import Engine, find_twins, signature
 from onprompt.essay import Essay
 from onprompt.journal import Journal, open_journal
 from onprompt.results import SENTENCE_COLUMNS, Layout, Result, Row, Tally
+from onprompt.workers import Workers, open_workers, scored
 from onprompt.writing import Cell, Rows, check_output, write_table
-from scoring.assessment import Assessment, Batch
 
 _log = logging.getLogger("onprompt")
 
-_Collect = Callable[[], list[Assessment]]
 Progress = Callable[[int], object]
 
 
@@ -50,43 +47,6 @@ class Outputs:
             from onprompt.report import check_report
 
             check_report(self.report, inputs)
-
-
-@dataclass(frozen=True)
-class _Workers:
-    """`submit` starts on a batch, and `depth` batches may be under way at once."""
-
-    submit: Callable[[Batch], _Collect]
-    depth: int
-
-
-@contextmanager
-def _workers(engine: Engine, scheduler: str | None) -> Iterator[_Workers]:
-    if scheduler is None:
-        assess = remembering(engine.assess)
-        yield _Workers(lambda batch: lambda: assess(batch), 0)
-        return
-    try:
-        from onprompt.cluster import connect
-    except ModuleNotFoundError as error:
-        raise OnpromptError(
-            "--scheduler needs Dask. Run `make install EXTRAS=cluster`, or install that extra with pip."
-        ) from error
-    with connect(scheduler, engine.yardstick, engine.measure) as cluster:
-        yield _Workers(cluster.submit, cluster.depth)
-
-
-def _scored(
-    engine: Engine, work: Iterable[tuple[str, Pending]], workers: _Workers
-) -> Iterator[tuple[str, list[Result]]]:
-    under_way: deque[tuple[str, Pending, _Collect]] = deque()
-    for key, pending in work:
-        under_way.append((key, pending, workers.submit(pending.batch) if pending.batch.texts else list))
-        if len(under_way) > workers.depth:
-            key, pending, collect = under_way.popleft()
-            yield key, engine.conclude(pending, collect())
-    for key, pending, collect in under_way:
-        yield key, engine.conclude(pending, collect())
 
 
 def _record(engine: Engine) -> dict[str, object]:
@@ -117,18 +77,18 @@ class Run:
 
     def score(self, essays: Iterable[Essay]) -> Tally:
         """Stream through a journal, unless a cohort or a report needs every essay at once."""
-        with _workers(self.engine, self.scheduler) as workers:
+        with open_workers(self.engine, self.scheduler) as workers:
             if self.engine.settings.cohort or self.outputs.report:
                 return self._in_memory(essays, workers)
             with open_journal(self.outputs.scores) as journal:
                 return self._write_journal(journal, self._fill_journal(journal, essays, workers))
 
-    def _in_memory(self, essays: Iterable[Essay], workers: _Workers) -> Tally:
+    def _in_memory(self, essays: Iterable[Essay], workers: Workers) -> Tally:
         results: list[Result] = []
         work = (
             ("", self.engine.plan(batch, self.prompts, self._detail)) for batch in self.engine.batches(essays)
         )
-        for _, batch in _scored(self.engine, work, workers):
+        for _, batch in scored(self.engine, work, workers):
             results += batch
             self.progress(len(batch))
         results = self.engine.compared(results)
@@ -148,7 +108,7 @@ class Run:
         ]
         return digest(repr(decisive) + "\0".join(pending.batch.texts)).hex()
 
-    def _fill_journal(self, journal: Journal, essays: Iterable[Essay], workers: _Workers) -> list[str]:
+    def _fill_journal(self, journal: Journal, essays: Iterable[Essay], workers: Workers) -> list[str]:
         keys: list[str] = []
         resumed = 0
 
@@ -164,7 +124,7 @@ class Run:
                     yield keys[-1], pending
 
         layout = self._layout
-        for key, results in _scored(self.engine, unfinished(), workers):
+        for key, results in scored(self.engine, unfinished(), workers):
             journal.add(
                 key,
                 signatures=b"".join(map(signature, results)).hex(),

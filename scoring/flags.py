@@ -12,6 +12,7 @@ from scoring.lexicon import CONTENT, FUNCTION, UNKNOWN, Tokens
 from scoring.space import Floats, ratio
 
 _REPEATED_RUN = 6
+_REPEATED_SHARE = 0.33
 _LIST_OF_WORDS = 20
 
 
@@ -42,8 +43,15 @@ def _restates_prompt(tokens: Tokens, copying: Copying) -> _Found:
 
 
 def _repeated_share(tokens: Tokens) -> Floats:
-    """The share of each essay's runs of words that it has used before."""
+    """The share of each essay's runs of words that it has used before, or 0 if it is surely low."""
     runs, whole = tokens.runs(_REPEATED_RUN)
+    # Runs that lose their slot in a hash table include all repeats, so few essays need the exact count.
+    bits = len(runs).bit_length() + 2
+    slots = (runs + tokens.rows.astype(np.uint32)) * np.uint32(0x9E3779B1) >> (32 - bits)
+    table, numbers = np.empty(1 << bits, np.int32), np.arange(len(runs), dtype=np.int32)
+    table[slots] = numbers
+    at_most = ratio(tokens.count(table[slots] != numbers), tokens.lengths - (_REPEATED_RUN - 1))
+    whole &= (at_most >= _REPEATED_SHARE)[tokens.rows]
     keys = np.sort((tokens.rows.astype(np.int64) << 32 | runs)[whole])
     repeats = np.bincount(keys[1:][keys[1:] == keys[:-1]] >> 32, minlength=len(tokens))
     return ratio(repeats, tokens.lengths - (_REPEATED_RUN - 1))
@@ -66,8 +74,8 @@ def _repetition(tokens: Tokens, counts: csr_array, english: NDArray[np.bool_]) -
     repeated, listed = _repeated_share(tokens), _has_word_list(tokens) & english
     most = counts.max(axis=1).toarray().ravel()
     dominated = (most >= 10) & (most >= 0.2 * tokens.lengths) & english
-    for row in _rows((repeated >= 0.33) | listed | dominated):
-        if repeated[row] >= 0.33:
+    for row in _rows((repeated >= _REPEATED_SHARE) | listed | dominated):
+        if repeated[row] >= _REPEATED_SHARE:
             message = f"Repetition: {repeated[row]:.0%} of it repeats earlier wording."
         elif dominated[row]:
             message = f"Keyword stuffing: one word makes up {most[row] / tokens.lengths[row]:.0%} of it."

@@ -1,10 +1,11 @@
 """Texts as arrays of numbers, so that all later steps work on a whole batch at once."""
 
 import struct
+import threading
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,11 @@ CONTENT, FUNCTION, NUMBER, UNKNOWN = range(4)
 NO_TERM = -1
 # A word outside the dictionary is taken for a misspelling unless this share of articles has it.
 _ESTABLISHED = 1e-4
+# From here on, Arrow saves more time than importing it costs.
+_BULK_CHARACTERS = 1_000_000
 _RECORD = struct.Struct("=Iii")
+# Threads gain nothing from doing this at once, and each would load the dictionary and the speller.
+_describing = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +68,11 @@ class Tokens:
         return hashes, whole
 
 
+@lru_cache(maxsize=2)
+def _speller(statistics: TermStatistics) -> Speller:
+    return Speller(statistics.names(statistics.commonest(VOCABULARY)))
+
+
 class Lexicon:
     """Gives each term a column as it is first met, after the `names` given. Not for several threads."""
 
@@ -78,10 +88,6 @@ class Lexicon:
 
     def __len__(self) -> int:
         return len(self.names)
-
-    @cached_property
-    def _speller(self) -> Speller:
-        return Speller(self.statistics.names(self.statistics.commonest(VOCABULARY)))
 
     def _column(self, term: str) -> int:
         if term not in self._columns:
@@ -112,7 +118,7 @@ class Lexicon:
             meant = np.arange(start, start + len(new), dtype=np.int32)
             for at in np.flatnonzero(df <= _ESTABLISHED * self.statistics.documents).tolist():
                 if new[at].isalpha() and not is_english(new[at]):
-                    meant[at] = self._column(self._speller.correct(new[at]))
+                    meant[at] = self._column(_speller(self.statistics).correct(new[at]))
             self.df, self.meant = np.append(self.df, df), np.append(self.meant, meant)
 
     def columns(self, terms: Iterable[str]) -> NDArray[np.int32]:
@@ -124,9 +130,26 @@ class Lexicon:
         """idf(w) = log(N / (1 + df_w)), by column."""
         return np.log(self.statistics.documents / (1 + self.df))
 
+    def _describe(self, groups: Iterable[bytes]) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+        """The records of groups of words as three rows, and the size of each group."""
+        with _describing:
+            records = list(groups)
+            self._look_up_new_terms()
+        sizes = np.fromiter(map(len, records), np.int64, len(records)) // _RECORD.size
+        return np.frombuffer(b"".join(records), np.int32).reshape(-1, 3).T.copy(), sizes
+
     def read(self, texts: Sequence[str]) -> Tokens:
-        records = [b"".join(map(self._records.__getitem__, pieces(text))) for text in texts]
-        self._look_up_new_terms()
-        offsets = np.cumsum([0, *map(len, records)], dtype=np.int64) // _RECORD.size
-        hashes, columns, kinds = np.frombuffer(b"".join(records), np.int32).reshape(-1, 3).T.copy()
+        if sum(map(len, texts)) < _BULK_CHARACTERS:
+            table, sizes = self._describe(
+                b"".join(map(self._records.__getitem__, pieces(text))) for text in texts
+            )
+            offsets = np.append(0, np.cumsum(sizes))
+        else:
+            from indexes.bulk import cut_all
+
+            cut = cut_all(texts)
+            table, sizes = self._describe(map(self._records.__getitem__, cut.distinct))
+            places, offsets = cut.places(sizes.astype(np.int32))
+            table = table.take(places, axis=1)
+        hashes, columns, kinds = table
         return Tokens(hashes.view(np.uint32), columns, kinds, offsets)

@@ -19,7 +19,11 @@ _UNUSUAL = re.compile(
     re.IGNORECASE,
 )
 _QUOTES = str.maketrans(dict.fromkeys("‘’‚‛ʼ´′", "'") | dict.fromkeys("“”„‟«»″", '"'))
-_AFFECTS_TERMS = re.compile(rf"{_LINE_HYPHEN}|[@_{{]")
+# From a mark or a hyphen at a line's end, up to a space that no mark or broken word goes across.
+_AFFECTS_TERMS = re.compile(
+    r"[-\u00ad\u2010\u2011@_{](?:(?<=[@_])|(?<=\{)[A-Za-z_ ]{0,20}|[ \t]*[\n\r\f]\s*)"
+    rf"(?:{_LINE_HYPHEN}|\{{[A-Za-z_ ]{{0,20}}|[^ ])*+"
+)
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,12 @@ def clean(text: str) -> str:
 
 
 def for_analyser(text: str) -> str:
-    """A text with the same words as `clean(text)`. Most essays need no work, which `--fast` relies on."""
-    if "\u00ad" in text or "\u2010" in text or "\u2011" in text or "@" in text or "_" in text or "{" in text:
-        return clean(text) if _AFFECTS_TERMS.search(text) else text
-    return clean(text) if "-" in text and re.search(r"-[ \t]*[\n\r\f]", text) else text
+    """A text with the same words as `clean(text)`. It cleans only where it must, which `--fast` relies on."""
+    if not any(map(text.__contains__, "-\u00ad\u2010\u2011@_{")):
+        return text
+    parts, done = [], 0
+    for match in _AFFECTS_TERMS.finditer(text):
+        start = max(text.rfind(" ", done, match.start()), done)
+        parts += [text[done:start], " ", clean(text[start : match.end()]), " "]
+        done = match.end()
+    return "".join(parts) + text[done:]

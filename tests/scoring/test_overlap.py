@@ -4,6 +4,8 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 
@@ -79,3 +81,14 @@ def test_the_cosine_equals_scikit_learns(sample_index, sample_essays):
     expected = cosine_similarity(rows[1:], rows[:1])
     assert expected.max() > 0.1
     np.testing.assert_allclose(measures(index, texts, prompt).cosine, expected, atol=1e-12)
+
+
+@given(st.lists(st.text("ab cars'’é.\n漢", max_size=30), min_size=1, max_size=5))
+def test_a_large_batch_is_read_as_a_small_one_is(sample_index, texts):
+    lexicon = Lexicon(open_index(sample_index).terms)
+    small = lexicon.read(texts)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("scoring.lexicon._BULK_CHARACTERS", 0)
+        large = lexicon.read(texts)
+    for name in ("hashes", "columns", "kinds", "offsets"):
+        assert getattr(large, name).tolist() == getattr(small, name).tolist()
