@@ -1,6 +1,5 @@
 """Essays in batches, each paired with its prompt."""
 
-import hashlib
 import re
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -106,11 +105,12 @@ def plan(essays: Sequence[Essay], prompts: Prompts, topic_of: Callable[[str], To
 
 def remembering(assess: Assess) -> Assess:
     """The same function, which does not assess again an essay that it met lately with the same prompt."""
-    recent: OrderedDict[tuple[bytes, str], Assessment] = OrderedDict()
+    recent: OrderedDict[tuple[int, int, str], Assessment] = OrderedDict()
 
     def assess_new(batch: Batch) -> list[Assessment]:
         keys = [
-            (digest(text), batch.topics[own].prompt) for text, own in zip(batch.texts, batch.own, strict=True)
+            (hash(text), len(text), batch.topics[own].prompt)
+            for text, own in zip(batch.texts, batch.own, strict=True)
         ]
         new = [at for at, key in enumerate(keys) if key not in recent]
         rest = replace(batch, texts=[batch.texts[at] for at in new], own=[batch.own[at] for at in new])
@@ -121,7 +121,3 @@ def remembering(assess: Assess) -> Assess:
         return assessments
 
     return assess_new
-
-
-def digest(text: str) -> bytes:
-    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).digest()

@@ -1,5 +1,6 @@
 """One `score` run: essays in, files out."""
 
+import hashlib
 import json
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,7 +12,7 @@ from pathlib import Path
 from indexes.atomic import replace_file
 from indexes.errors import OnpromptError
 from onprompt import __version__
-from onprompt.batches import Pending, Prompts, digest
+from onprompt.batches import Pending, Prompts
 from onprompt.engine import Engine, find_twins, signature
 from onprompt.essay import Essay
 from onprompt.journal import Journal, open_journal
@@ -106,7 +107,9 @@ class Run:
         decisive += [
             (each.essay_id, each.prompt_id, each.student, each.message, each.extra) for each in pending.essays
         ]
-        return digest(repr(decisive) + "\0".join(pending.batch.texts)).hex()
+        return hashlib.sha256(
+            "\0".join([repr(decisive), *pending.batch.texts]).encode("utf-8", "surrogatepass")
+        ).hexdigest()
 
     def _fill_journal(self, journal: Journal, essays: Iterable[Essay], workers: Workers) -> list[str]:
         keys: list[str] = []

@@ -1,5 +1,6 @@
 """`onprompt score`."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -38,6 +39,8 @@ def score(
     from onprompt.engine import Engine
     from onprompt.run import Outputs, Run
 
+    # A run makes millions of rows and words and next to no cycles, so the collector can look in less often.
+    gc.set_threshold(100_000)
     outputs = Outputs(output, sentences, report, tuple(dict.fromkeys(keep_column or ())))
     outputs.check(source.files)
     essays, prompts = source.read(outputs.kept, skip=outputs.files)

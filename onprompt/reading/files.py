@@ -104,7 +104,7 @@ def disk_file(path: Path, name: str) -> File:
         return _failed(
             name, FileProblem(checks.UNSUPPORTED, "It is not an ordinary file. Save the text as one.")
         )
-    return File(name, size, lambda: path.open("rb"))
+    return File(name, size, lambda: path.open("rb", buffering=checks.MB))
 
 
 def walk(path: Path, skip: Collection[Path] = ()) -> Iterator[File]:
