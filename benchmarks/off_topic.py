@@ -89,7 +89,7 @@ On-topic essays that `off_topic` wrongly flags at normal strictness, in %:
 {_table(results, "wrongly_flagged")}
 
 Swapped essays that it misses, in %. The prompts of ellipse_titles and cefr_asag are too short to flag on
-safely:
+safely without a cohort:
 
 {_table(results, "missed")}
 """,

@@ -19,7 +19,7 @@ from prf.expand import expand_prompt
 from prf.expansion import VECTOR_METHODS, Expansion
 from scoring.assessment import Assessment, Batch, Topic, assess, essay_points
 from scoring.calibration import essay_relevance
-from scoring.cohort import cohort_standings
+from scoring.cohort import cohort_bar, cohort_standings
 from scoring.duplicates import SIGNATURE, near_duplicates
 from scoring.encoder import Encoder, EncoderUnavailableError, load_encoder
 from scoring.lexical import lexical_bank
@@ -224,7 +224,10 @@ class Engine:
             return result
         if refusal := refusals[result.topic.prompt]:
             return result._replace(row=result.row.remarked(refusal))
-        assessment = result.assessment._replace(standing=standings[result.topic.prompt][result.essay.text])
+        assessment = result.assessment._replace(
+            standing=standings[result.topic.prompt][result.essay.text],
+            bar=float(cohort_bar(result.assessment.words, fast=self.encoder is None)),
+        )
         relevance = round(float(essay_relevance(assessment.standing)), 6)
         row = self._row(result.essay, assessment, relevance, f"{self.method}+cohort")
         return result._replace(row=row, assessment=assessment)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from scoring.calibration import Chance
 from scoring.matcher import Matcher, Points
@@ -24,6 +25,11 @@ class Cohort:
 
     standings: Floats
     refusal: str = ""
+
+
+def cohort_bar(lengths: ArrayLike, fast: bool) -> Floats:
+    """The standing below which an essay is off topic. A cohort fixes the subject even of a short prompt."""
+    return np.asarray(np.interp(np.asarray(lengths), [100, 400], [1.4, 2.5] if fast else [2.8, 3.2]))
 
 
 def _likeness(matcher: Matcher, left: Points, right: Points) -> Floats:

@@ -19,7 +19,7 @@ from onprompt.evaluation.systems import COHORT, Texts
 from onprompt.settings import STRICTNESS
 from scoring.assessment import essay_points
 from scoring.calibration import definiteness, off_topic_bar
-from scoring.cohort import cohort_standings
+from scoring.cohort import cohort_bar, cohort_standings
 from scoring.space import Floats
 
 COHORT_SIZE, STRAYS = 25, 3
@@ -82,13 +82,15 @@ def cohort_figures(
 ) -> OffTopicFigures | None:
     """Classes of about 25 essays, each with 3 strays from other prompts. None if --cohort refuses all."""
     matcher, bars = engine.matcher, _bars(engine, texts)
+    in_cohort = cohort_bar(matcher.read(texts.texts).tokens.lengths, fast=engine.encoder is None)
+    in_cohort += STRICTNESS[engine.settings.strictness]
     points = essay_points(matcher, texts.texts, [engine.expand(prompt) for prompt in texts.prompts], own)
     scores, margins, used = [], [], False
     for prompt in range(len(texts.prompts)):
         for rows in _cohorts(own, prompt):
             cohort = cohort_standings(matcher, points[rows], standings[rows, prompt])
             scores.append(cohort.standings)
-            margins.append(cohort.standings - bars[rows, prompt])
+            margins.append(cohort.standings - (bars[rows, prompt] if cohort.refusal else in_cohort[rows]))
             used |= not cohort.refusal
     if not used:
         return None

@@ -158,6 +158,8 @@ def test_a_cohort_keeps_its_stray_last_and_says_when_it_is_too_small(
     frame = scorer.score([sample_essays[4], *paragraphs], cars)
     assert set(frame.method) == {"robust+encoder+cohort"}
     assert frame.relevance.idxmin() == 0
+    assert frame.off_topic[0]
+    assert frame.off_topic.mean() < 0.25
     few = scorer.score(paragraphs[:3], cars)
     assert set(few.method) == {"robust+encoder"}
     assert few.message.str.contains("needs 10 different essays on a prompt; this has 3").all()
