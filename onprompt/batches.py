@@ -70,7 +70,7 @@ def prompt_of(essay: Essay, prompts: Prompts) -> tuple[Essay, str]:
     if prompts and len(prompts) == 1:
         [(prompt_id, prompt)] = prompts.items()
         return replace(essay, prompt_id=prompt_id), prompt
-    message = "It has no prompt. Give it a prompt id (a column, or its folder's name), or use --prompt."
+    message = "It has no prompt. Give it a prompt id (a column, or its folder's name), or give one for all."
     return replace(essay, status="no_prompt", message=message), ""
 
 

@@ -4,6 +4,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from onprompt.server import limits
 _UNSAFE = re.compile(r"[\x00-\x1f:]|^(?=(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$))", re.IGNORECASE)
 _DEEPEST_FOLDER = 8
 _LONGEST_NAME = 240
+_COLUMN_OPTION = re.compile(r"--[a-z-]+-column")
 _RENAME_COLUMNS = "This page has no such options: call the columns essay_id, text and prompt_id or prompt."
 
 
@@ -80,6 +82,11 @@ def _read(files: Sequence[UploadFile], table: UploadFile | None) -> tuple[list[E
         return _within_limits(essays), prompts
 
 
+def _for_this_page(essay: Essay) -> Essay:
+    names_option = _COLUMN_OPTION.search(essay.message)
+    return replace(essay, message=f"{essay.message} {_RENAME_COLUMNS}") if names_option else essay
+
+
 def read_upload(
     files: Sequence[UploadFile], prompt: str, table: UploadFile | None
 ) -> tuple[list[Essay], Prompts]:
@@ -95,9 +102,9 @@ def read_upload(
     try:
         essays, prompts = _read(files, table)
     except OnpromptError as error:
-        if re.search(r"--[a-z-]+-column", str(error)):
+        if _COLUMN_OPTION.search(str(error)):
             raise OnpromptError(f"{error} {_RENAME_COLUMNS}") from error
         raise
     if not (prompt or prompts or any(essay.prompt for essay in essays)):
         raise OnpromptError("The essays have no prompt. Paste the task that the writers were set.")
-    return essays, prompt or prompts
+    return list(map(_for_this_page, essays)), prompt or prompts
