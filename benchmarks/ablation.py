@@ -80,7 +80,9 @@ def main() -> None:
             f"""## What each part adds
 
 `make bench ONLY=ablation`. Equal error rate in % with one part taken out. The mean change is over the four
-real sets.
+real sets. Some parts gain nothing here and are kept for other ends: the expansion gives the reasons and the
+suggestions, moving prompts helps single sentences, and [Flags](#flags) shows what copying and off-topic
+stretches would otherwise get away with.
 
 {_ablation(fast=False)}
 
