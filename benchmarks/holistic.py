@@ -57,7 +57,7 @@ Each p is Steiger's two-sided test against the baseline, and kappa is quadratic 
 The paper's own Table 4 cannot be reproduced, because its IELTS essays are licensed. On prompt-independent
 folds it has Spearman 0.637 for the baseline, 0.650 with PR and 0.656 with semPR. IELTS marks reward
 relevance, whereas ellipse_titles marks language alone. Our features and constants were
-[chosen](holistic.md#how-it-was-tuned) on ellipse_titles, and asap2 played no part in that.
+[chosen](holistic.md#how-it-was-tuned) on ellipse_titles.
 
 {sections}
 """,

@@ -16,6 +16,8 @@ from scoring.holistic.scaling import Floats, Scaling, fit_scaling
 
 FEWEST_TRAINING_ESSAYS = 20
 _INNER_FOLDS = 3
+# With fewer, each held-out prompt's chance offset would widen the scores, and so narrow the marks.
+_PROMPTS_FOR_SCALE = 9
 _PENALTIES = (27.0, 9.0, 3.0, 1.0, 0.3)
 _STRONGEST_KEPT = 100
 
@@ -113,6 +115,10 @@ def _best_trial(rows: csr_array, marks: Floats, prompts: Numbers) -> _Trial:
         if trial.fit <= best.fit:
             break
         best = trial
+    if len(np.unique(prompts)) < _PROMPTS_FOR_SCALE:
+        return _try(
+            rows, marks, prompt_dependent_folds(prompts, marks, _INNER_FOLDS), best.penalty, best.weights
+        )
     return best
 
 
