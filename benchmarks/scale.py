@@ -156,7 +156,8 @@ over {len(_prompts())} essay prompts of {PROMPT_WORDS} words.
 
 {copies} times the text takes {longer:.1f} times as long, and {larger:.2f} times the memory.
 The last row is not measured. It is the straight line through the other two, by size of text, from Parquet;
-its memory is the higher of the two, because a build's buffers have fixed sizes.
+its memory is the higher of the two, because a build's buffers, caches and Java heap are capped. That is the
+least certain figure, as memory still rose between the two.
 """,
     )
 
