@@ -85,7 +85,7 @@ def test_a_prediction_owes_nothing_to_its_own_fold():
     ngrams = [dict.fromkeys(map(str, random.integers(40, size=10)), 1) for _ in marks]
 
     def predictions():
-        table = {"word n-grams": block(ngrams), "lengths": block({"words": each} for each in lengths)}
+        table = {"word n-grams": block(ngrams), "lengths": block({"unique words": each} for each in lengths)}
         return np.array([cross_validate(table, marks, prompts, fold_of), by_length(lengths, marks, fold_of)])
 
     before = predictions()

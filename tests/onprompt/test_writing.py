@@ -105,6 +105,8 @@ def test_an_earlier_result_among_the_essays_may_be_replaced(tmp_path, suffix):
     check_output(path, [tmp_path])
     assert not any(tmp_path.iterdir())
     write_table(
-        path, ["essay_id", "prompt_id", "status", "relevance", "off_topic"], [["a", "p", "ok", 0.5, False]]
+        path,
+        ["essay_id", "prompt_id", "status", "relevance", "off_topic", "matched_terms"],
+        [["a", "p", "ok", 0.5, False, ""]],
     )
     check_output(path, [tmp_path])
