@@ -61,7 +61,7 @@ class Index:
         return folder / name
 
 
-def index_location(location: Path | str | None = None) -> Path:
+def index_location(location: os.PathLike[str] | str | None = None) -> Path:
     """The folder named, else ONPROMPT_INDEX, else the user's data directory."""
     if named := location or os.environ.get("ONPROMPT_INDEX"):
         return Path(named).expanduser()
@@ -86,7 +86,7 @@ def _map(location: Path, manifest: Manifest) -> Index:
     return Index(location, manifest, data, terms, tokens, offsets, distinct, titles, urls)
 
 
-def open_index(location: Path | str | None = None) -> Index:
+def open_index(location: os.PathLike[str] | str | None = None) -> Index:
     """Open an index, or say why it cannot be used."""
     location = index_location(location)
     manifest = read_manifest(location)

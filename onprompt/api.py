@@ -26,9 +26,7 @@ def build_index(sources: Location | Sequence[Location], index: Location | None =
     from indexes import build
 
     named = [sources] if isinstance(sources, str | os.PathLike) else sources
-    built = build.build_index(
-        [os.fspath(each) for each in named], index_location(Path(index) if index else None)
-    )
+    built = build.build_index([os.fspath(each) for each in named], index_location(index))
     prepare_index(built)
     return built.location
 
@@ -41,7 +39,7 @@ class Scorer:
     """
 
     def __init__(self, index: Location | None = None, **options: Unpack[Options]) -> None:
-        self._engine = Engine(open_index(Path(index) if index else None), Settings.from_options(options))
+        self._engine = Engine(open_index(index), Settings.from_options(options))
 
     def expand(self, prompt: str) -> Expansion:
         """The prompt's terms, its expansion terms, and the articles that they come from."""

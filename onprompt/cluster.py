@@ -12,8 +12,8 @@ from distributed import Client, KilledWorker, WorkerPlugin, get_worker
 from distributed.comm.core import CommClosedError
 
 from indexes.errors import OnpromptError
-from scoring.assessment import Assessment, Batch, assess
-from scoring.matcher import Matcher, Yardstick
+from scoring.assessment import Assessment, Batch, assessor
+from scoring.matcher import Yardstick
 from scoring.measures import Measure
 
 _WAIT_SECONDS = 30
@@ -27,16 +27,14 @@ class _Kit(WorkerPlugin):
 
     def setup(self, worker: Any) -> None:
         self.lock = threading.Lock()
-        self.matcher: Matcher | None = None
+        self.assess = assessor(self.yardstick)
 
 
 def _assess_on_worker(kit_name: str, batch: Batch) -> list[Assessment]:
     kit = get_worker().plugins[kit_name]
     assert isinstance(kit, _Kit)
     with kit.lock:
-        if kit.matcher is None or kit.matcher.worn_out:
-            kit.matcher = Matcher(kit.yardstick)
-        return assess(kit.matcher, replace(batch, measure=kit.measure))
+        return kit.assess(replace(batch, measure=kit.measure))
 
 
 @dataclass(frozen=True)

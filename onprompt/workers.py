@@ -12,7 +12,8 @@ from indexes.errors import OnpromptError
 from onprompt.batches import Pending, remembering
 from onprompt.engine import Engine
 from onprompt.results import Result
-from scoring.assessment import Assessment, Batch
+from scoring.assessment import Assessment, Batch, assessor
+from scoring.matcher import Yardstick
 
 # About half of the work without the encoder is in numpy, and the other half takes turns in Python.
 _MOST_THREADS = 2
@@ -29,18 +30,14 @@ class Workers:
 
 
 @contextmanager
-def _threads(engine: Engine) -> Iterator[Workers]:
-    """Each thread has an engine of its own, since one assesses a batch at a time."""
+def _threads(yardstick: Yardstick) -> Iterator[Workers]:
     own, count = threading.local(), min(usable_cores(), _MOST_THREADS)
 
     def assess(batch: Batch) -> list[Assessment]:
         if not hasattr(own, "assess"):
-            twin = Engine(engine.index, engine.settings)
-            twin.encoder, twin.yardstick = None, yardstick
-            own.assess = remembering(twin.assess)
+            own.assess = remembering(assessor(yardstick))
         return list(own.assess(batch))
 
-    yardstick = engine.yardstick
     with ThreadPoolExecutor(count) as pool:
         yield Workers(lambda batch: pool.submit(assess, batch).result, count)
 
@@ -60,7 +57,7 @@ def open_workers(engine: Engine, scheduler: str | None) -> Iterator[Workers]:
         assess = remembering(engine.assess)
         yield Workers(lambda batch: lambda: assess(batch), 0)
     else:
-        with _threads(engine) as workers:
+        with _threads(engine.yardstick) as workers:
             yield workers
 
 

@@ -1,6 +1,6 @@
 """Everything that is worked out for an essay from itself and its prompt."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from scoring.duplicates import signatures
 from scoring.feedback import Feedback, ScoredSentence, drift_in, find_parts
 from scoring.flags import Flag, word_flags
 from scoring.lexicon import NUMBER
-from scoring.matcher import Essays, Matcher, Points
+from scoring.matcher import Essays, Matcher, Points, Yardstick
 from scoring.measures import Measure
 from scoring.overlap import matched_terms, overlap
 from scoring.sentences import prompt_standings
@@ -144,6 +144,19 @@ def assess(matcher: Matcher, batch: Batch) -> list[Assessment]:
         feedbacks,
     )
     return list(map(Assessment._make, zip(*columns, strict=True)))
+
+
+def assessor(yardstick: Yardstick) -> Callable[[Batch], list[Assessment]]:
+    """`assess` with a matcher of its own, which is made when needed. Not for several threads at once."""
+    matcher: Matcher | None = None
+
+    def assess_batch(batch: Batch) -> list[Assessment]:
+        nonlocal matcher
+        if matcher is None or matcher.worn_out:
+            matcher = Matcher(yardstick)
+        return assess(matcher, batch) if batch.texts else []
+
+    return assess_batch
 
 
 def essay_points(
