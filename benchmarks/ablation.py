@@ -10,10 +10,10 @@ from benchmarks.page import publish, table
 from benchmarks.sets import GENRES, REAL, contestants, essay_set, stored_vectors
 from onprompt.evaluation.metrics import equal_error_rate, own_and_others
 from onprompt.evaluation.systems import FAST
-from scoring.encoder import load_encoder
-from scoring.matcher import Matcher, load_yardstick
-from scoring.recipe import Recipe
-from scoring.space import Floats
+from scoring.encoder.onnx import load_encoder
+from scoring.relevance.recipe import Recipe
+from scoring.relevance.space import Matcher, load_yardstick
+from scoring.text.matrices import Floats
 
 SETS = (*REAL, GENRES)
 SHIPPED = Recipe()

@@ -8,7 +8,7 @@ from random import Random
 from string import ascii_lowercase
 
 from benchmarks.page import SHARED
-from scoring.splitting import split_sentences
+from scoring.text.sentences import split_sentences
 
 SOURCE = SHARED / "essays" / "persuade"
 PROMPTS = SOURCE / "prompts.csv"

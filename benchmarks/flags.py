@@ -10,11 +10,11 @@ import numpy as np
 from benchmarks.constructed import FOREIGN, Case, cases
 from benchmarks.page import publish, table
 from benchmarks.sets import GENRES, REAL, contestants, essay_set, stored_vectors
-from indexes.analyser import analyse
+from indexes.analysis.analyser import analyse
 from onprompt.essay import Essay
 from onprompt.evaluation.systems import FAST, RELEVANCE
 from onprompt.results import Row
-from scoring.splitting import split_sentences
+from scoring.text.sentences import split_sentences
 
 SETS = (*REAL, GENRES)
 

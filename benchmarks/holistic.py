@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.page import INDEX, SHARED, publish, table
 from benchmarks.processes import ONPROMPT, measure
 from indexes.cores import usable_cores
-from indexes.index import open_index
+from indexes.store.index import open_index
 from indexes.trigrams import TrigramsUnavailableError, load_trigrams
 from onprompt.evaluation.holistic import HEADER, Line
 

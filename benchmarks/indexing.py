@@ -10,12 +10,12 @@ from benchmarks import anserini
 from benchmarks.page import INDEX, SHARED, WORK, publish, table
 from benchmarks.processes import ONPROMPT, Usage, measure
 from indexes.cores import usable_cores
-from indexes.disk import size_of
-from indexes.index import open_index
+from indexes.store.disk import size_of
+from indexes.store.index import open_index
 
 FEMINISM = "Feminists have done more harm to the cause of women than good."
 _COLD_RUNS = 5
-_BUILD_ONLY = "import sys; from indexes.build import build_index; build_index([sys.argv[1]], sys.argv[2])"
+_BUILD_ONLY = "import sys, indexes.build.builder as b; b.build_index([sys.argv[1]], sys.argv[2])"
 
 
 def _row(name: str, usage: Usage, size: int) -> list[str]:

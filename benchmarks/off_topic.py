@@ -10,10 +10,10 @@ from sklearn.preprocessing import normalize
 from benchmarks import anserini
 from benchmarks.page import publish, table
 from benchmarks.sets import GENRES, REAL, EssaySet, essay_set, stored_vectors
-from indexes.jvm import java, lucene
+from indexes.lucene.jvm import java, lucene
 from onprompt.evaluation.off_topic import OffTopicFigures, evaluate_off_topic, figures
 from onprompt.evaluation.systems import COHORT, ENCODER, FAST, RELEVANCE, TFIDF
-from scoring.space import Floats
+from scoring.text.matrices import Floats
 
 RM3 = "stock RM3"
 RESAMPLES = 200

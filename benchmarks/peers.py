@@ -22,8 +22,8 @@ def encoder(essays: pd.DataFrame, prompts: pd.Series) -> list[float]:
     import onnxruntime
     from tokenizers import Tokenizer
 
-    from scoring.encoder import DIMENSIONS, FULL_PRECISION, LONGEST_INPUT, model_file, unit
-    from scoring.splitting import split_sentences
+    from scoring.encoder.onnx import DIMENSIONS, FULL_PRECISION, LONGEST_INPUT, model_file, unit
+    from scoring.text.sentences import split_sentences
 
     session = onnxruntime.InferenceSession(model_file(FULL_PRECISION), providers=["CPUExecutionProvider"])
     tokenizer = Tokenizer.from_file(str(model_file("tokenizer.json")))

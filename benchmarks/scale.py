@@ -16,9 +16,9 @@ import pyarrow.parquet as pq
 
 from benchmarks.page import SHARED, WORK, publish, table
 from benchmarks.processes import ONPROMPT, Usage, measure
-from indexes.analyser import analyse, piece_terms
+from indexes.analysis.analyser import analyse, piece_terms
 from indexes.cores import usable_cores
-from indexes.index import Index, open_index
+from indexes.store.index import Index, open_index
 from prf.expand import expand_prompt
 from prf.expansion import ExpansionSettings
 

@@ -1,11 +1,11 @@
 """What training the sentence measures costs, and the weights that it learns."""
 
 from benchmarks import page
-from indexes.index import Index, open_index
+from indexes.analysis.stopwords import STOP_WORDS
 from indexes.sentence_models import storage
 from indexes.sentence_models.settings import ThoughtSettings, WeightSettings
 from indexes.sentence_models.training import train_skip_thoughts, train_weights
-from indexes.stopwords import STOP_WORDS
+from indexes.store.index import Index, open_index
 
 LISTED = 15
 COUNTED = 100

@@ -10,8 +10,8 @@ from benchmarks.sets import GENRES, REAL, contestants, essay_set, stored_vectors
 from onprompt.essay import Essay
 from onprompt.evaluation.sentences import DEFAULT, SentenceFigures, evaluate_sentences
 from onprompt.evaluation.systems import ENCODER, FAST, RELEVANCE
-from scoring.bank import references
-from scoring.parts import prompt_parts
+from scoring.relevance.references import references
+from scoring.task.parts import prompt_parts
 
 SETS = (*REAL, GENRES)
 SHORT_PROMPTS, DETAILED_PROMPTS = ("ellipse_titles", "cefr_asag"), ("ellipse", "persuade")

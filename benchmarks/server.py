@@ -24,8 +24,8 @@ import psutil
 from benchmarks.page import INDEX, ROOT, SHARED, publish, table
 from benchmarks.processes import ONPROMPT
 from onprompt.essay import Essay
+from onprompt.output.tables import write_table
 from onprompt.reading import read_essays, read_prompts
-from onprompt.writing import write_table
 
 SETS = ("ellipse", "persuade", "asap2")
 WORDS = 300

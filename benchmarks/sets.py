@@ -9,15 +9,15 @@ from functools import cache
 import numpy as np
 
 from benchmarks.page import INDEX, ROOT, SHARED, WORK
-from indexes.atomic import replace_file
-from indexes.index import open_index
+from indexes.store.atomic import replace_file
+from indexes.store.index import open_index
 from onprompt.evaluation.marked import Marked, marked_essays
 from onprompt.evaluation.metrics import Rows
 from onprompt.evaluation.systems import Contestants, Texts
 from onprompt.inputs import read_inputs
 from onprompt.reading import Columns
 from onprompt.settings import Settings
-from scoring.encoder import Encoder, load_encoder
+from scoring.encoder.onnx import Encoder, load_encoder
 
 # The targets are set on these four.
 REAL = ("ellipse_titles", "ellipse", "persuade", "cefr_asag")

@@ -12,7 +12,7 @@ from benchmarks import anserini
 from benchmarks.crowd import NEW_MISSPELLINGS, PROMPTS, SOURCE, read_rows, write_crowd
 from benchmarks.page import INDEX, SHARED, WORK, publish, table
 from benchmarks.processes import ONPROMPT, measure
-from indexes.index import open_index
+from indexes.store.index import open_index
 from prf.expand import expand_prompt
 from prf.expansion import ExpansionSettings
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from benchmarks import page
-from indexes.index import Index, open_index
+from indexes.store.index import Index, open_index
 from indexes.vectors.manifest import read_manifest, trained_methods
 from indexes.vectors.storage import load_vectors
 from onprompt.evaluation.word_pairs import evaluate_word_pairs, read_word_pairs

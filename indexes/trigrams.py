@@ -14,14 +14,14 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from indexes.analyser import Memo
-from indexes.atomic import replace_folder
+from indexes.analysis.analyser import Memo
 from indexes.errors import OnpromptError
-from indexes.index import Index
 from indexes.progress import progress_bar
 from indexes.sentence_models.corpus import sentences_of
 from indexes.sentence_models.training import Sources, indexed_sources, training_texts
 from indexes.sources import source_name
+from indexes.store.atomic import replace_folder
+from indexes.store.index import Index
 
 FORMAT_VERSION = 1
 ORDERS = (2, 3)

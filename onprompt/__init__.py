@@ -7,9 +7,9 @@ from indexes.errors import OnpromptError
 from prf.expansion import Expansion
 
 if TYPE_CHECKING:
-    from onprompt.api import Scorer, build_index, expand, score
     from onprompt.reading import Columns
-    from scoring.feedback import Feedback
+    from onprompt.scorer import Scorer, build_index, expand, score
+    from scoring.feedback.feedback import Feedback
 
 __version__ = "1.0.0"
 __all__ = ["Columns", "Expansion", "Feedback", "OnpromptError", "Scorer", "build_index", "expand", "score"]
@@ -20,4 +20,4 @@ if not TYPE_CHECKING:
         """The API loads on first use, which keeps numpy out of `onprompt --help`."""
         if name not in __all__:
             raise AttributeError(f"module 'onprompt' has no attribute {name!r}")
-        return getattr(import_module("onprompt.api"), name)
+        return getattr(import_module("onprompt.scorer"), name)

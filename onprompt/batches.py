@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 from onprompt.essay import OK, Essay
 from prf.expand import PromptError
-from scoring.assessment import Assessment, Batch, Topic
-from scoring.measures import Measure
+from scoring.model import Assessment, Batch, Topic
+from scoring.published.measures import Measure
 
 # One prompt for all essays, prompts by id, or None where the essays' table has its own prompt column.
 Prompts = str | Mapping[str, str] | None

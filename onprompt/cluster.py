@@ -12,9 +12,9 @@ from distributed import Client, KilledWorker, WorkerPlugin, get_worker
 from distributed.comm.core import CommClosedError
 
 from indexes.errors import OnpromptError
-from scoring.assessment import Assessment, Batch, assessor
-from scoring.matcher import Yardstick
-from scoring.measures import Measure
+from scoring.model import Assessment, Batch, assessor
+from scoring.published.measures import Measure
+from scoring.relevance.space import Yardstick
 
 _WAIT_SECONDS = 30
 

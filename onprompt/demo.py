@@ -8,7 +8,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from indexes.errors import OnpromptError
-from indexes.index import Index, open_index
+from indexes.store.index import Index, open_index
 
 SAMPLE = Path(__file__).parent / "sample"
 ARTICLES, ESSAYS, PROMPTS = SAMPLE / "articles.jsonl", SAMPLE / "essays", SAMPLE / "prompts.csv"
@@ -21,6 +21,6 @@ def sample_index() -> Index:
     with FileLock(location.with_suffix(".lock")):
         with suppress(OnpromptError):
             return open_index(location)
-        from indexes.build import build_index
+        from indexes.build.builder import build_index
 
         return build_index([ARTICLES], location)

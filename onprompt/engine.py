@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from indexes.errors import OnpromptError
-from indexes.index import Index
+from indexes.store.index import Index
 from onprompt.batches import Pending, Prompts, batched, plan, remembering
 from onprompt.essay import OK, Essay
 from onprompt.results import Result, Row
@@ -17,16 +17,16 @@ from onprompt.settings import DEFAULT_MEASURE, STRICTNESS, Settings
 from prf.cache import cached_expansion
 from prf.expand import expand_prompt
 from prf.expansion import VECTOR_METHODS, Expansion
-from scoring.assessment import Assessment, Batch, Topic, assess, essay_points
-from scoring.calibration import essay_relevance
-from scoring.cohort import cohort_bar, cohort_standings
-from scoring.duplicates import SIGNATURE, near_duplicates
-from scoring.encoder import Encoder, EncoderUnavailableError, load_encoder
-from scoring.lexical import lexical_bank
-from scoring.matcher import Matcher, Yardstick, load_yardstick
-from scoring.measures import MEASURES, Measure, load_measure
-from scoring.recipe import Recipe
-from scoring.text import clean
+from scoring.encoder.onnx import Encoder, EncoderUnavailableError, load_encoder
+from scoring.flags.near_duplicate import SIGNATURE, near_duplicates
+from scoring.model import Assessment, Batch, Topic, assess, essay_points
+from scoring.published.measures import MEASURES, Measure, load_measure
+from scoring.relevance.calibration import essay_relevance
+from scoring.relevance.cohort import cohort_bar, cohort_standings
+from scoring.relevance.recipe import Recipe
+from scoring.relevance.space import Matcher, Yardstick, load_yardstick
+from scoring.relevance.words import lexical_bank
+from scoring.text.cleaning import clean
 
 if TYPE_CHECKING:
     from onprompt.holistic import Predictor

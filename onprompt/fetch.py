@@ -2,8 +2,8 @@
 
 import sys
 
-from scoring.encoder import EncoderUnavailableError, load_encoder
-from scoring.semantic import encoded_bank
+from scoring.encoder.onnx import EncoderUnavailableError, load_encoder
+from scoring.relevance.meaning import encoded_bank
 
 if __name__ == "__main__":
     try:

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from indexes.errors import OnpromptError
-from indexes.index import Index
 from indexes.progress import progress_bar
+from indexes.store.index import Index
 from indexes.trigrams import TrigramsUnavailableError, load_trigrams
 from onprompt.batches import batched
 from onprompt.engine import Engine
@@ -18,14 +18,14 @@ from onprompt.evaluation.marked import Marked
 from onprompt.settings import Settings
 from prf.expand import PromptError
 from prf.expansion import ExpansionSettings
-from scoring.encoder import EncoderUnavailableError, load_encoder
+from scoring.encoder.onnx import EncoderUnavailableError, load_encoder
 from scoring.holistic.features import GROUPS, Table, groups_of, tabulate
 from scoring.holistic.model import Model, check_marks, fit_model
 from scoring.holistic.parser import ParserUnavailableError, load_parser
 from scoring.holistic.scaling import Floats
 from scoring.holistic.script import ENCODER, PARSER, TRIGRAMS, Script, Tools
 from scoring.holistic.storage import Training, check_destination, load_model, save_model
-from scoring.overlap import Overlap
+from scoring.published.overlap import Overlap
 
 _log = logging.getLogger("onprompt")
 _Unavailable = (ParserUnavailableError, TrigramsUnavailableError, EncoderUnavailableError)

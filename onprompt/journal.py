@@ -15,8 +15,8 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from indexes.atomic import replace_file
 from indexes.errors import OnpromptError
+from indexes.store.atomic import replace_file
 
 _PARTS = ("signatures", "ids", "rows", "sentences")
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from onprompt.essay import OK, Essay
-from onprompt.writing import Cell
-from scoring.assessment import Assessment, Topic
-from scoring.feedback import Feedback
+from onprompt.output.tables import Cell
+from scoring.feedback.feedback import Feedback
+from scoring.model import Assessment, Topic
 
 SENTENCE_COLUMNS = ("essay_id", "prompt_id", "sentence_no", "start", "end", "sentence", "relevance")
 

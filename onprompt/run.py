@@ -9,16 +9,16 @@ from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
 
-from indexes.atomic import replace_file
 from indexes.errors import OnpromptError
+from indexes.store.atomic import replace_file
 from onprompt import __version__
 from onprompt.batches import Pending, Prompts
 from onprompt.engine import Engine, find_twins, signature
 from onprompt.essay import Essay
 from onprompt.journal import Journal, open_journal
+from onprompt.output.tables import Cell, Rows, check_output, write_table
 from onprompt.results import SENTENCE_COLUMNS, Layout, Result, Row, Tally
 from onprompt.workers import Workers, open_workers, scored
-from onprompt.writing import Cell, Rows, check_output, write_table
 
 _log = logging.getLogger("onprompt")
 

@@ -12,8 +12,8 @@ from indexes.errors import OnpromptError
 from onprompt.batches import Pending, remembering
 from onprompt.engine import Engine
 from onprompt.results import Result
-from scoring.assessment import Assessment, Batch, assessor
-from scoring.matcher import Yardstick
+from scoring.model import Assessment, Batch, assessor
+from scoring.relevance.space import Yardstick
 
 # About half of the work without the encoder is in numpy, and the other half takes turns in Python.
 _MOST_THREADS = 2

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from indexes.index import Index
+from indexes.store.index import Index
 from prf.feedback import document_weights
 from prf.prompt import adjacent_pairs
 from prf.spud import best, length_score, prior_mass, term_score

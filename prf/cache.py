@@ -5,8 +5,8 @@ import json
 from contextlib import suppress
 from dataclasses import astuple
 
-from indexes.atomic import replace_file
-from indexes.index import Index
+from indexes.store.atomic import replace_file
+from indexes.store.index import Index
 from prf.expand import expand_prompt
 from prf.expansion import VECTOR_METHODS, Document, Expansion, ExpansionSettings, Term
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from indexes.analyser import analyse
+from indexes.analysis.analyser import analyse
 from indexes.errors import OnpromptError
-from indexes.index import Index
+from indexes.store.index import Index
 from prf.expansion import Document, Expansion, ExpansionSettings, Term
 from prf.feedback import expand_prf
 from prf.robust import expand_robust

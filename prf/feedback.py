@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from indexes.index import Index
+from indexes.store.index import Index
 from prf.expansion import Document, ExpansionSettings, Term
 from prf.spud import best, prior_mass, top_documents
 

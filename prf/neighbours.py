@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from indexes.index import Index
+from indexes.store.index import Index
 from indexes.vectors.storage import load_vectors
 from prf.expansion import ExpansionSettings, Term
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
-from indexes.analyser import term_of, words
+from indexes.analysis.analyser import term_of, words
 
 # Lemmas that exam prompts use to give instructions, whatever their topic.
 _ACTIONS = """address agree analyse analyze answer argue begin cite compare consider contrast convince

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from indexes.analyser import is_common_word
-from indexes.index import Index
+from indexes.analysis.analyser import is_common_word
+from indexes.store.index import Index
 from prf.aspects import Aspect, find_aspects
 from prf.expansion import Document, ExpansionSettings, Term
 from prf.feedback import Candidates, candidate_terms

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from indexes.index import Index
+from indexes.store.index import Index
 
 
 def prior_mass(m_c: float, omega: float) -> float:

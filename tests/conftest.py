@@ -68,7 +68,7 @@ def cli():
 @pytest.fixture(scope="session")
 def sample_index(tmp_path_factory):
     """The folder of a real Lucene index of the bundled articles. Copy it before storing anything in it."""
-    from indexes.build import build_index
+    from indexes.build.builder import build_index
 
     folder = tmp_path_factory.mktemp("sample") / "index"
     build_index([SAMPLE / "articles.jsonl"], folder)
@@ -77,7 +77,7 @@ def sample_index(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def encoder(need):
-    from scoring.encoder import EncoderUnavailableError, load_encoder
+    from scoring.encoder.onnx import EncoderUnavailableError, load_encoder
 
     try:
         return load_encoder()

@@ -10,7 +10,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from indexes.analyser import LONGEST_WORD, words
+from indexes.analysis.analyser import LONGEST_WORD, words
 from indexes.errors import OnpromptError
 from indexes.progress import counting_bar
 

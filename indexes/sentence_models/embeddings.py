@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from indexes.analyser import words
+from indexes.analysis.analyser import words
 from indexes.sentence_models.weights import Floats, weighted_sums
 
 

@@ -10,12 +10,12 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from indexes.atomic import replace_file
 from indexes.errors import OnpromptError
-from indexes.index import Index
 from indexes.sentence_models.embeddings import WordModel
 from indexes.sentence_models.thoughts import SkipThoughts
 from indexes.sentence_models.weights import Floats
+from indexes.store.atomic import replace_file
+from indexes.store.index import Index
 
 FORMAT_VERSION = 1
 

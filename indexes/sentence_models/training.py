@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from indexes.errors import OnpromptError
-from indexes.index import Index
 from indexes.sentence_models import storage
 from indexes.sentence_models.corpus import Corpus, read_corpus
 from indexes.sentence_models.embeddings import WordModel
@@ -19,6 +18,7 @@ from indexes.sentence_models.weights import learn_weights, sentence_idf
 from indexes.sentence_models.word_vectors import cbow_vectors, pretrained_vectors, trained_vocabulary
 from indexes.sources import read_articles, source_name
 from indexes.sources.download import EDITIONS
+from indexes.store.index import Index
 from indexes.vectors.word2vec import require_gensim
 
 Sources = Sequence[str | Path]

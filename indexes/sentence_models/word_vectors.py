@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from indexes.analyser import words
+from indexes.analysis.analyser import words
 from indexes.errors import OnpromptError
 from indexes.sentence_models.corpus import Corpus, commonest_words
 from indexes.sentence_models.settings import WeightSettings

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from indexes.disk import check_room
 from indexes.errors import OnpromptError
+from indexes.store.disk import check_room
 
 DATA_SET = "wikimedia/wikipedia"
 EDITIONS = {"simple": "20231101.simple", "en": "20231101.en"}

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from indexes.errors import OnpromptError
-from indexes.manifest import MARKER
 from indexes.sources import parquet
 from indexes.sources.download import EDITIONS, download
 from indexes.sources.jsonlines import ACTION
 from indexes.sources.records import DamagedSourceError
 from indexes.sources.streams import contents, is_compressed
+from indexes.store.manifest import MARKER
 
 _HEAD_BYTES = 65_536
 _MEDIAWIKI = re.compile(rb"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<mediawiki\b", re.DOTALL)

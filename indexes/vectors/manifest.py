@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from indexes.errors import OnpromptError
-from indexes.index import Index
+from indexes.store.index import Index
 
 METHODS = ("ds", "ri", "cbow", "skip")
 FORMAT_VERSION = 1

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from indexes.analyser import analyse
+from indexes.analysis.analyser import analyse
 from indexes.errors import OnpromptError
 from indexes.progress import counting_bar
-from indexes.terms import TermStatistics
+from indexes.store.terms import TermStatistics
 from indexes.vectors.files import read_entries
 from indexes.vectors.space import WordVectors
 

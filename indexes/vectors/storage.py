@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from indexes.atomic import replace_folder
-from indexes.index import Index
+from indexes.store.atomic import replace_folder
+from indexes.store.index import Index
 from indexes.vectors.manifest import (
     METHODS,
     Cost,

@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from indexes.atomic import check_writable
 from indexes.errors import OnpromptError
-from indexes.index import Index
+from indexes.store.atomic import check_writable
+from indexes.store.index import Index
 from indexes.vectors import ppmi, random_indexing
 from indexes.vectors.cooccurrence import write_text
 from indexes.vectors.manifest import Cost, VectorsManifest, vectors_folder

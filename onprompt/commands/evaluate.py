@@ -34,7 +34,7 @@ class _Options:
     def load(
         self, source: EssayOptions, expansion: ExpansionOptions, column: str | None = None, **more: str
     ) -> "tuple[Marked, Texts]":
-        from indexes.index import open_index
+        from indexes.store.index import open_index
         from onprompt.evaluation.marked import marked_essays
         from onprompt.evaluation.systems import FAST, Contestants, Texts
 

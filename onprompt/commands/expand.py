@@ -44,9 +44,9 @@ def expand(
     index: IndexOption = None,
 ) -> None:
     """Show the terms that a prompt is expanded with, and the articles that they come from."""
-    from indexes.index import open_index
+    from indexes.store.index import open_index
     from prf.cache import cached_expansion
-    from scoring.text import clean
+    from scoring.text.cleaning import clean
 
     methods = dict.fromkeys(name.strip() for names in method or ["robust"] for name in names.split(","))
     settings = [expansion.settings(name) for name in methods]

@@ -25,7 +25,7 @@ def trigrams(
 
     Holistic models count an essay's other trigrams as errors.
     """
-    from indexes.index import open_index
+    from indexes.store.index import open_index
     from indexes.trigrams import train_trigrams
 
     opened = open_index(index)
@@ -50,7 +50,7 @@ def train_model(
     index: IndexOption = None,
 ) -> None:
     """Learn to mark essays from marked ones, and list the strongest features."""
-    from indexes.index import open_index
+    from indexes.store.index import open_index
     from onprompt.evaluation.marked import marked_essays
     from onprompt.holistic import train_holistic
 
@@ -81,7 +81,7 @@ def evaluate_models(
     """Cross-validate holistic scoring, with and without prompt relevance."""
     from dataclasses import asdict
 
-    from indexes.index import open_index
+    from indexes.store.index import open_index
     from onprompt.evaluation.holistic import HEADER, evaluate_holistic
     from onprompt.evaluation.marked import marked_essays
 

@@ -7,7 +7,7 @@ import typer
 from onprompt.commands.app import IndexOption, JsonOption, app, print_json, print_table, say
 
 if TYPE_CHECKING:
-    from indexes.index import Index
+    from indexes.store.index import Index
 
 _INTERRUPTED = 130
 
@@ -36,9 +36,9 @@ def index_command(
 
     Reads MediaWiki XML, CirrusSearch dumps, WikiExtractor output, Parquet, JSON Lines and text files.
     """
-    from indexes.build import BuildOptions, build_index
-    from indexes.index import index_location
-    from indexes.manifest import describe_left_out
+    from indexes.build.builder import BuildOptions, build_index
+    from indexes.store.index import index_location
+    from indexes.store.manifest import describe_left_out
 
     try:
         built = build_index(
@@ -64,7 +64,7 @@ def _size(size: int) -> str:
 
 
 def _rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
-    from indexes.manifest import describe_left_out
+    from indexes.store.manifest import describe_left_out
 
     return [
         ("Id", facts["id"]),
@@ -97,7 +97,7 @@ def info(
     ] = False,
 ) -> None:
     """Describe an index, and what is stored with it."""
-    from indexes.index import describe, open_index, verify
+    from indexes.store.index import describe, open_index, verify
 
     opened = open_index(index)
     if check:

@@ -35,7 +35,7 @@ def score(
     """Score essays against their prompts. A run with -o that is interrupted resumes."""
     from tqdm import tqdm
 
-    from indexes.index import open_index
+    from indexes.store.index import open_index
     from onprompt.engine import Engine
     from onprompt.run import Outputs, Run
 

@@ -44,9 +44,9 @@ def weights(
     Trains the word2vec, idf-embeddings and weighted-embeddings sentence measures, and lists the highest and
     the lowest weights.
     """
-    from indexes.index import open_index
     from indexes.sentence_models.storage import load_word_model
     from indexes.sentence_models.training import train_weights
+    from indexes.store.index import open_index
 
     settings = WeightSettings(max_words, dimensions, epochs, triples, seed)
     if list_only and (sources or vectors or settings != WeightSettings()):
@@ -84,10 +84,10 @@ def skip_thoughts(
     A recurrent encoder learns to predict the sentences before and after. It reads the word vectors of
     `train weights`, which is run first if need be. Needs the `skip-thoughts` extra.
     """
-    from indexes.index import open_index
     from indexes.sentence_models.storage import is_trained
     from indexes.sentence_models.thought_training import require_jax
     from indexes.sentence_models.training import train_skip_thoughts, train_weights
+    from indexes.store.index import open_index
 
     opened = open_index(index)
     require_jax()

@@ -30,7 +30,7 @@ def serve(
     expansion: ExpansionOptions,
 ) -> None:
     """Serve the teacher's page, the writer's page and the JSON API. With no index yet, use the sample."""
-    from indexes.index import index_location
+    from indexes.store.index import index_location
     from onprompt.server.access import TOKEN_VARIABLE, Access
     from onprompt.server.app import create_app
     from onprompt.server.engine import open_engine

@@ -35,7 +35,7 @@ def train_word_vectors(
     index: IndexOption = None,
 ) -> None:
     """Train word vectors on the index's text, or import pretrained ones."""
-    from indexes.index import open_index
+    from indexes.store.index import open_index
     from indexes.vectors.manifest import METHODS, trained_methods
     from indexes.vectors.training import TrainingOptions, import_vectors, train_vectors
 
@@ -64,7 +64,7 @@ def word_pairs(
     """Correlate the vectors' similarities with people's ratings of word pairs."""
     from dataclasses import asdict
 
-    from indexes.index import open_index
+    from indexes.store.index import open_index
     from indexes.vectors.storage import load_vectors
     from onprompt.evaluation.word_pairs import evaluate_word_pairs, read_word_pairs
 

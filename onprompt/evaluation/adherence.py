@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from indexes.analyser import words
+from indexes.analysis.analyser import words
 from indexes.errors import OnpromptError
 from onprompt.evaluation.marked import Marked
 from onprompt.evaluation.metrics import Estimate, Rows, bootstrap, partial_spearman, pearson, spearman
 from onprompt.evaluation.systems import Texts
-from scoring.calibration import essay_relevance
-from scoring.space import Floats
-from scoring.text import for_analyser
+from scoring.relevance.calibration import essay_relevance
+from scoring.text.cleaning import for_analyser
+from scoring.text.matrices import Floats
 
 # The paper leaves its two prompts with three essays each out of Table 2.
 FEWEST_ESSAYS = 4

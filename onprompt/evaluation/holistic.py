@@ -6,10 +6,10 @@ from math import isnan
 
 import numpy as np
 
-from indexes.analyser import words
+from indexes.analysis.analyser import words
 from indexes.errors import OnpromptError
-from indexes.index import Index
 from indexes.progress import progress_bar
+from indexes.store.index import Index
 from onprompt.evaluation.agreement import quadratic_weighted_kappa, steiger_test
 from onprompt.evaluation.marked import Marked
 from onprompt.evaluation.metrics import Floats, Rows, pearson, spearman
@@ -18,7 +18,7 @@ from scoring.holistic.features import SYSTEMS, Table, rows_of
 from scoring.holistic.folds import prompt_dependent_folds, prompt_independent_folds
 from scoring.holistic.marks import fit_scale, nearest_marks
 from scoring.holistic.model import FEWEST_TRAINING_ESSAYS, check_marks, fit_model
-from scoring.text import clean
+from scoring.text.cleaning import clean
 
 SPLITS = ("dependent", "independent")
 LABELS = {"length": "Length", "baseline": "Baseline", "pr": "+ PR", "sempr": "+ semPR", "ours": "Ours"}

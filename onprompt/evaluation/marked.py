@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from indexes.analyser import pieces
+from indexes.analysis.analyser import pieces
 from indexes.errors import OnpromptError
 from onprompt.batches import Prompts, prompt_of
 from onprompt.essay import OK, Essay

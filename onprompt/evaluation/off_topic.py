@@ -17,10 +17,10 @@ from onprompt.evaluation.metrics import (
 )
 from onprompt.evaluation.systems import COHORT, Texts
 from onprompt.settings import STRICTNESS
-from scoring.assessment import essay_points
-from scoring.calibration import definiteness, off_topic_bar
-from scoring.cohort import cohort_bar, cohort_standings
-from scoring.space import Floats
+from scoring.model import essay_points
+from scoring.relevance.calibration import definiteness, off_topic_bar
+from scoring.relevance.cohort import cohort_bar, cohort_standings
+from scoring.text.matrices import Floats
 
 COHORT_SIZE, STRAYS = 25, 3
 _COHORT_ROUNDS = 10

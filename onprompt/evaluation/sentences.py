@@ -11,10 +11,10 @@ from onprompt.engine import Engine
 from onprompt.evaluation.metrics import Estimate, Rows, bootstrap, rank_credit
 from onprompt.evaluation.off_topic import check_prompts
 from onprompt.evaluation.systems import ENCODER, FAST, Texts, in_pieces
-from scoring.measures import MEASURES, load_measure
-from scoring.sentences import prompt_standings
-from scoring.space import Floats
-from scoring.text import clean
+from scoring.published.measures import MEASURES, load_measure
+from scoring.relevance.sentences import prompt_standings
+from scoring.text.cleaning import clean
+from scoring.text.matrices import Floats
 
 DEFAULT, DEFAULT_FAST = "default", "default --fast"
 _SENTENCES_AT_ONCE = 5000

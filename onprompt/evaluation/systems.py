@@ -7,18 +7,18 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from indexes.index import Index
+from indexes.store.index import Index
 from indexes.vectors import trained_methods
 from onprompt.engine import Engine
 from onprompt.settings import Settings
 from prf.expansion import Expansion
-from scoring import space
-from scoring.encoder import FULL_PRECISION, Encoder
-from scoring.lexicon import Lexicon
-from scoring.overlap import Overlap, overlap
-from scoring.space import Floats
-from scoring.splitting import Sentence, split_sentences
-from scoring.text import clean, for_analyser
+from scoring.encoder.onnx import FULL_PRECISION, Encoder
+from scoring.published.overlap import Overlap, overlap
+from scoring.text import matrices
+from scoring.text.cleaning import clean, for_analyser
+from scoring.text.lexicon import Lexicon
+from scoring.text.matrices import Floats
+from scoring.text.sentences import Sentence, split_sentences
 
 TFIDF, ENCODER = "tf-idf", "all-MiniLM-L6-v2"
 RELEVANCE, FAST, COHORT = "relevance", "relevance --fast", "relevance --cohort"
@@ -73,7 +73,7 @@ class Texts:
     @cached_property
     def _counts(self) -> tuple[csr_array, csr_array]:
         tokens = self._lexicon.read([for_analyser(text) for text in (*self.texts, *self.prompts)])
-        counts = space.term_counts(tokens, len(self._lexicon))
+        counts = matrices.term_counts(tokens, len(self._lexicon))
         return counts[: len(self.texts)], counts[len(self.texts) :]
 
     @cached_property
@@ -83,10 +83,10 @@ class Texts:
     def tfidf(self) -> Floats:
         """The peer: a cosine with sublinear tf, the index's idf and no expansion."""
         texts, prompts = (
-            space.scaled(space.with_values(counts, 1 + np.log(counts.data)), self._lexicon.idf())
+            matrices.scaled(matrices.with_values(counts, 1 + np.log(counts.data)), self._lexicon.idf())
             for counts in self._counts
         )
-        return space.cosines(space.widened(texts, len(self._lexicon)), prompts, self._lexicon.df == 0)
+        return matrices.cosines(matrices.widened(texts, len(self._lexicon)), prompts, self._lexicon.df == 0)
 
     def encoder(self, encoder: Encoder) -> Floats:
         """The peer: the cosine of the first 256 word pieces."""

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from scipy.stats import spearmanr
 
-from indexes.analyser import analyse
+from indexes.analysis.analyser import analyse
 from indexes.errors import OnpromptError
 from indexes.vectors.space import WordVectors
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from indexes.atomic import check_writable, replace_file
 from indexes.errors import OnpromptError
+from indexes.store.atomic import check_writable, replace_file
 from onprompt.engine import Engine
 from onprompt.report.pages import report_page
 from onprompt.report.views import report_view

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from statistics import median, quantiles
 
-from indexes.analyser import analyse
+from indexes.analysis.analyser import analyse
 from onprompt import __version__
 from onprompt.engine import Engine
 from onprompt.results import Result

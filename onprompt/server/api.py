@@ -18,7 +18,7 @@ from onprompt.server.schema import (
     ScoreRequest,
     ScoreResponse,
 )
-from scoring.feedback import Feedback
+from scoring.feedback.feedback import Feedback
 
 
 def _sendable(feedback: Feedback) -> Feedback:

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from indexes.index import Index, index_location, open_index
-from indexes.manifest import GENERATION, MANIFEST, UNFINISHED
+from indexes.store.index import Index, index_location, open_index
+from indexes.store.manifest import GENERATION, MANIFEST, UNFINISHED
 from onprompt.batches import Prompts, batched
 from onprompt.demo import sample_index
 from onprompt.engine import Engine
 from onprompt.essay import Essay
 from onprompt.results import Result
 from onprompt.settings import Settings
-from scoring.suggestions import suggestions
+from scoring.feedback.suggestions import suggestions
 
 # The misspelling loads the speller.
 _WARM_UP = "This is a first essay. It has a mispeling. Nobody waits for it. The next one is quick."

@@ -14,6 +14,7 @@ from starlette.datastructures import FormData, UploadFile
 from indexes.errors import OnpromptError
 from onprompt.batches import Prompts
 from onprompt.essay import Essay
+from onprompt.output.tables import write_csv
 from onprompt.reading import essay_from_text
 from onprompt.report.pages import render, report_page
 from onprompt.report.views import View, essay_view, report_view, shading
@@ -23,7 +24,6 @@ from onprompt.server.engine import ServerEngine
 from onprompt.server.guard import FAILED, log_failure
 from onprompt.server.schema import Prompt, Strict
 from onprompt.server.uploads import read_upload
-from onprompt.writing import write_csv
 
 ASSETS = Path(__file__).parent / "assets"
 

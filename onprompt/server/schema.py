@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from onprompt.server import limits
 from prf.expansion import Document, Term
-from scoring.feedback import Feedback
+from scoring.feedback.feedback import Feedback
 
 Prompt = Annotated[
     str, Field(max_length=limits.PROMPT_CHARACTERS, description="The task as the writers were given it.")

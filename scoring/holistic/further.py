@@ -7,8 +7,8 @@ from math import log1p, sqrt
 
 import numpy as np
 
-from indexes.analyser import Memo, analyse, is_english
-from indexes.stopwords import STOP_WORDS
+from indexes.analysis.analyser import Memo, analyse, is_english
+from indexes.analysis.stopwords import STOP_WORDS
 from scoring.holistic.baseline import Features, count_ngrams
 from scoring.holistic.grammar import WRONG_FORMS, count_faults
 from scoring.holistic.script import Script

@@ -8,13 +8,13 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from indexes.analyser import words
-from indexes.terms import TermStatistics
+from indexes.analysis.analyser import words
+from indexes.store.terms import TermStatistics
 from indexes.trigrams import Trigrams
-from scoring.encoder import Encoder
+from scoring.encoder.onnx import Encoder
 from scoring.holistic.parser import Parser, Token
-from scoring.splitting import split_sentences
-from scoring.text import clean
+from scoring.text.cleaning import clean
+from scoring.text.sentences import split_sentences
 
 PARSER, TRIGRAMS, ENCODER = "parser", "trigram table", "encoder"
 

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from indexes.atomic import check_writable, replace_folder
 from indexes.errors import OnpromptError
+from indexes.store.atomic import check_writable, replace_folder
 from scoring.holistic.features import GROUPS
 from scoring.holistic.marks import MarkScale
 from scoring.holistic.model import Feature, Model

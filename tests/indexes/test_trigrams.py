@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from indexes.errors import OnpromptError
-from indexes.index import open_index
+from indexes.store.index import open_index
 from indexes.trigrams import TrigramsUnavailableError, count_trigrams, load_trigrams, train_trigrams
 
 

@@ -20,7 +20,7 @@ OFFLINE = (
 @pytest.fixture(scope="session")
 def server_engine(sample_index):
     """server_engine(**settings): a server's engine on the sample's index."""
-    from indexes.index import open_index
+    from indexes.store.index import open_index
     from onprompt.server.engine import ServerEngine
     from onprompt.settings import Settings
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from indexes.index import open_index
+from indexes.store.index import open_index
 from indexes.vectors.manifest import Cost
 from indexes.vectors.space import WordVectors
 from indexes.vectors.storage import save_vectors

@@ -3,10 +3,10 @@ import shutil
 
 import pytest
 
-from indexes.analyser import is_common_word
-from indexes.build import build_index
+from indexes.analysis.analyser import is_common_word
+from indexes.build.builder import build_index
 from indexes.errors import OnpromptError
-from indexes.index import open_index
+from indexes.store.index import open_index
 from prf.cache import cached_expansion
 from prf.expand import PromptError, expand_prompt
 from prf.expansion import ExpansionSettings

@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from indexes.analyser import analyse
-from indexes.build import BuildOptions, build_index
+from indexes.analysis.analyser import analyse
+from indexes.build.builder import BuildOptions, build_index
 from prf.expansion import ExpansionSettings
 from prf.feedback import candidate_terms, document_weights, expand_prf, topicality
 from prf.spud import best, length_score, prior_mass, term_score, top_documents

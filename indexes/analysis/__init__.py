@@ -1,0 +1,1 @@
+"""Text in, terms out: the one analyser for articles, prompts and essays."""

@@ -1,0 +1,84 @@
+"""Read Lucene's postings into arrays."""
+
+from collections import OrderedDict
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexes.lucene.jvm import calling_java, java, lucene, open_directory
+
+_KEPT_OPEN = 4
+_open: OrderedDict[Path, tuple[Any, Any]] = OrderedDict()
+
+
+@cache
+def _copy_loop() -> Any:
+    """A method handle that does, for the arguments (count, postings, buffer):
+
+        for (int i = 0; i < count; i++) buffer.putInt(postings.nextDoc()).putInt(postings.freq());
+
+    Lucene has no bulk call for postings, and a call from Python costs as much as several hundred turns of
+    this loop. Composing it from method handles keeps it inside Java with no compiled class to ship.
+    """
+    from jnius import find_javaclass
+
+    handles, signature = java("java.lang.invoke.MethodHandles"), java("java.lang.invoke.MethodType")
+    buffer = find_javaclass("java.nio.ByteBuffer")
+    postings = find_javaclass("org.apache.lucene.index.PostingsEnum")
+
+    def typed(descriptor: str) -> Any:
+        descriptor = descriptor.replace("P", "Lorg/apache/lucene/index/PostingsEnum;")
+        descriptor = descriptor.replace("B", "Ljava/nio/ByteBuffer;")
+        return signature.fromMethodDescriptorString(descriptor, postings.getClassLoader())
+
+    def put(getter: str) -> Any:
+        """(buffer, postings) -> buffer.putInt(postings.getter())"""
+        find = handles.publicLookup().findVirtual
+        return handles.collectArguments(
+            find(buffer, "putInt", typed("(I)B")), 1, find(postings, getter, typed("()I"))
+        )
+
+    put_both = handles.collectArguments(put("freq"), 0, put("nextDoc"))
+    # A loop's body is passed its running value and its counter, and then the loop's own arguments.
+    body = handles.permuteArguments(put_both, typed("(BIIPB)B"), 0, 3, 3)
+    count = handles.permuteArguments(handles.identity(java("java.lang.Integer").TYPE), typed("(IPB)I"), 0)
+    start = handles.permuteArguments(handles.identity(buffer), typed("(IPB)B"), 2)
+    return handles.countedLoop(count, start, body)
+
+
+def field_terms(reader: Any) -> Any:
+    """The terms of an index of one segment."""
+    from jnius import cast
+
+    # The cast settles what pyjnius leaves to chance: which declaration of an overridden method it uses.
+    return cast(lucene("index.LeafReader"), reader.leaves().get(0).reader()).terms("contents")
+
+
+def _terms(folder: Path) -> Any:
+    """A cursor over an index's terms. The last few indexes that were used stay open."""
+    if folder not in _open:
+        reader = lucene("index.DirectoryReader").open(open_directory(folder))
+        _open[folder] = reader, field_terms(reader).iterator()
+    _open.move_to_end(folder)
+    if len(_open) > _KEPT_OPEN:
+        oldest, _ = _open.pop(next(iter(_open)))
+        oldest.close()
+    return _open[folder][1]
+
+
+def read_postings(folder: Path, term: str) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
+    """The documents that hold a term, in rising order, and its frequency in each."""
+    advice = "It is damaged, or was replaced while in use. Try again, or rebuild it with `onprompt index`."
+    with calling_java(f"Lucene cannot read the index at {folder.parent.parent}", advice):
+        terms = _terms(folder)
+        if not terms.seekExact(lucene("util.BytesRef")(term.encode(), pass_by_reference=False)):
+            return np.empty(0, np.intp), np.empty(0, np.int32)
+        count = terms.docFreq()
+        buffer = java("java.nio.ByteBuffer").allocate(8 * count)
+        arguments = java("java.lang.Integer")(count), terms.postings(None), buffer
+        _copy_loop().invokeWithArguments(*arguments)
+        pairs = np.frombuffer(buffer.array().tostring(), ">i4")
+    return pairs[0::2].astype(np.intp), pairs[1::2].astype(np.int32)

@@ -1,0 +1,1 @@
+"""The result tables: their columns, and the files that they are written to."""

@@ -1,0 +1,49 @@
+"""Near-duplicates by MinHash and banding (Broder 1997), in time that grows as n log n."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.text.lexicon import Tokens
+
+SIGNATURE = 48
+_BAND = 3
+_SHINGLE = 3
+# Of the two essays' runs of three words. Changing one word in ten leaves about 0.57.
+_SHARED = 0.45
+# Shorter answers to one question are often alike by chance.
+_FEWEST_WORDS = 25
+_MULTIPLIERS = (np.arange(1, SIGNATURE + 1, dtype=np.uint64) ** 5 * 0x9E3779B9 * 2 + 0x85EBCA6B).astype(
+    np.uint32
+)
+
+
+def signatures(tokens: Tokens) -> NDArray[np.uint16]:
+    """A row for each essay. One too short to compare gets zeros."""
+    result = np.zeros((len(tokens), SIGNATURE), np.uint16)
+    rows = np.flatnonzero(tokens.lengths >= _FEWEST_WORDS)
+    if len(rows):
+        runs, whole = tokens.runs(_SHINGLE)
+        runs = runs[whole & (tokens.lengths >= _FEWEST_WORDS)[tokens.rows]]
+        runs ^= runs >> 15
+        starts = np.append(0, np.cumsum(tokens.lengths[rows] - (_SHINGLE - 1))[:-1])
+        shuffled = np.empty_like(runs)
+        for column, multiplier in enumerate(_MULTIPLIERS):
+            result[rows, column] = np.minimum.reduceat(np.multiply(runs, multiplier, out=shuffled), starts)
+    return result
+
+
+def near_duplicates(signed: NDArray[np.uint16]) -> NDArray[np.int64]:
+    """For each essay, the number of another that is nearly the same, or -1."""
+    twins = np.full(len(signed), -1, np.int64)
+    rows = np.flatnonzero(signed.any(axis=1))
+    for start in range(0, SIGNATURE, _BAND):
+        keys = signed[rows, start : start + _BAND].astype(np.int64) @ (1 << 16 * np.arange(_BAND))
+        order = np.argsort(keys, kind="stable")
+        # Only neighbours in a bucket are compared, so a thousand copies cost a thousand comparisons.
+        same = np.flatnonzero(np.diff(keys[order]) == 0)
+        earlier, later = rows[order[same]], rows[order[same + 1]]
+        alike = (signed[earlier] == signed[later]).mean(axis=1) >= _SHARED
+        for one, other in ((later[alike], earlier[alike]), (earlier[alike], later[alike])):
+            unmatched = twins[one] < 0
+            twins[one[unmatched]] = other[unmatched]
+    return twins

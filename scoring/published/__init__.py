@@ -1,0 +1,1 @@
+"""The two publications' measures, exactly as they are defined."""

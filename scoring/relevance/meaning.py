@@ -1,0 +1,109 @@
+"""The encoder's half of `relevance`: every sentence is compared with the prompt, and the results pooled."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from platformdirs import user_cache_path
+from scipy.sparse import csr_array
+
+from scoring.encoder.onnx import Encoder, unit
+from scoring.relevance.recipe import Recipe
+from scoring.relevance.references import Arrays, references, stored
+from scoring.text.matrices import Floats, ratio
+
+_NEAREST_REFERENCES = 10
+_LONGEST_PROMPT = 190
+# Whitening adds this many times the mean variance to every direction, so only the strongest shrink much.
+_SHRINKAGE = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Passages:
+    """The sentence vectors of several texts. A row of `shares` sums to 1 over one text's sentences."""
+
+    vectors: Floats
+    shares: csr_array
+
+    @property
+    def means(self) -> Floats:
+        return unit(self.shares @ self.vectors)
+
+    def similarities(self, prompts: Floats, temperature: float) -> Floats:
+        """A soft maximum of the sentences' cosines; 0 for a text with no sentence."""
+        pooled = self.shares @ np.exp(self.vectors @ prompts.T / temperature)
+        return np.asarray(temperature * np.log(np.where(pooled > 0, pooled, 1)))
+
+
+def sentence_shares(lengths: NDArray[np.int64], firsts: NDArray[np.int64], opening: bool) -> csr_array:
+    """Longer sentences count for more, and with `opening` so do earlier ones."""
+    counts = np.diff(firsts)
+    rows = np.repeat(np.arange(len(counts)), counts)
+    earlier = np.append(0, np.cumsum(lengths > 0))
+    weights = np.sqrt(lengths / (1 + opening * (earlier[:-1] - earlier[firsts[rows]])))
+    shares = ratio(weights, np.bincount(rows, weights, len(counts))[rows])
+    return csr_array((shares, np.arange(len(lengths)), firsts), shape=(len(counts), len(lengths)))
+
+
+def _bank_arrays(encoder: Encoder) -> Arrays:
+    sentences = [sentence for each in references() for sentence in each.sentences]
+    return {
+        "prompts": encoder.encode([each.prompt for each in references()]),
+        "sentences": encoder.encode(sentences),
+        "lengths": np.array([len(sentence.split()) for sentence in sentences]),
+        "firsts": np.cumsum([0, *(len(each.sentences) for each in references())]),
+    }
+
+
+def encoded_bank(encoder: Encoder) -> Arrays:
+    """The bank's vectors. They suit every index, so they are cached in the user's cache folder."""
+    folder = user_cache_path("onprompt", appauthor=False)
+    return stored(folder, encoder.fingerprint, lambda: _bank_arrays(encoder))
+
+
+class SemanticSpace:
+    """The encoder's space, with the directions shrunk in which prompts differ from their own responses.
+
+    Those directions hold genre and instructions, and say nothing of the topic.
+    """
+
+    def __init__(self, encoder: Encoder, bank: Arrays, recipe: Recipe) -> None:
+        self._encoder, self._recipe = encoder, recipe
+        prompts, sentences = bank["prompts"].astype(np.float64), bank["sentences"].astype(np.float64)
+        responses = Passages(sentences, sentence_shares(bank["lengths"], bank["firsts"], False)).means
+        gaps = prompts - responses
+        variances, directions = np.linalg.eigh(gaps.T @ gaps)
+        scales = (variances + _SHRINKAGE * variances.mean()) ** (-0.5 * recipe.discount_genre)
+        self._whitening = directions * scales
+        self._anchors = self._whiten(prompts)
+        self._steps = responses - 0.6 * prompts
+        self.bank_prompts = self._aim(prompts, own=True)
+        shares = sentence_shares(bank["lengths"], bank["firsts"], recipe.opening)
+        self.bank_responses = Passages(self._whiten(sentences), shares)
+
+    def _whiten(self, vectors: NDArray[np.floating]) -> Floats:
+        return unit(vectors @ self._whitening)
+
+    def _aim(self, prompts: NDArray[np.floating], own: bool = False) -> Floats:
+        """Move prompts as their nearest references move from prompt to response."""
+        nearness = np.maximum(self._whiten(prompts) @ self._anchors.T, 0)
+        if own:
+            np.fill_diagonal(nearness, 0)
+        nearness[nearness < np.sort(nearness, axis=1)[:, -_NEAREST_REFERENCES, None]] = 0
+        step = ratio(nearness @ self._steps, nearness.sum(axis=1, keepdims=True))
+        return self._whiten(prompts + self._recipe.towards_responses * step)
+
+    def sentences(self, texts: Sequence[str]) -> Floats:
+        return self._whiten(self._encoder.encode(texts))
+
+    def prompts(self, texts: Sequence[str]) -> Floats:
+        return self._aim(np.array([self._encode_whole(text) for text in texts]))
+
+    def _encode_whole(self, text: str) -> Floats:
+        """A prompt too long for the encoder, with a reading passage say, is the mean of its pieces."""
+        words = text.split()
+        size = math.ceil(len(words) / math.ceil(len(words) / _LONGEST_PROMPT))
+        pieces = [" ".join(words[start : start + size]) for start in range(0, len(words), size)]
+        return unit(self._encoder.encode(pieces).mean(axis=0))

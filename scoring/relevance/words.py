@@ -1,0 +1,138 @@
+"""The tf-idf half of `relevance`: sublinear, tolerant of misspellings, and deaf to exam boilerplate."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from indexes.analysis.analyser import analyse
+from indexes.store.index import Index
+from indexes.store.terms import TermStatistics
+from prf.expand import PromptError, expand_prompt
+from prf.expansion import Expansion, ExpansionSettings
+from prf.prompt import topic_terms
+from scoring.relevance.recipe import Recipe
+from scoring.relevance.references import Arrays, references, stored
+from scoring.text import matrices
+from scoring.text.lexicon import NO_TERM, Lexicon, Tokens
+from scoring.text.matrices import Floats
+from scoring.text.variants import other_spellings
+
+# A term in this many of the bank's texts keeps 1/√2 of its weight.
+_BOILERPLATE = 10
+_OPENING_WORDS = 60
+_LEAST_IDF = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class LexicalBank:
+    """The references in the tf-idf space. `uses` says how many of their texts hold each of `names`."""
+
+    names: list[str]
+    uses: NDArray[np.int64]
+    prompts: csr_array
+    responses: csr_array
+    sentences: csr_array
+
+
+class LexicalSpace:
+    """Vectors for texts and prompts. Its first columns are the bank's."""
+
+    def __init__(
+        self, statistics: TermStatistics, names: Sequence[str], uses: NDArray[np.int64], recipe: Recipe
+    ) -> None:
+        self.lexicon = Lexicon(statistics, names)
+        self._discount = (1 + uses / _BOILERPLATE) ** (-0.5 * recipe.discount_genre)
+        self._recipe = recipe
+
+    def weights(self) -> Floats:
+        """Wikipedia's idf, lowered for words such as "think" that are rare there but common in essays."""
+        weights = np.maximum(self.lexicon.idf(), _LEAST_IDF)
+        weights[: len(self._discount)] *= self._discount
+        return weights
+
+    def is_everyday(self, terms: Sequence[str]) -> NDArray[np.bool_]:
+        """Which terms the references use."""
+        return self.lexicon.columns(terms) < len(self._discount)
+
+    def _meant(self, columns: NDArray[np.int32]) -> NDArray[np.int32]:
+        return self.lexicon.meant[columns] if self._recipe.correct_spelling else columns
+
+    def texts(
+        self, tokens: Tokens, chosen: NDArray[np.bool_] | None = None, opening: bool = False
+    ) -> csr_array:
+        """A row for each text, from its chosen words. With `opening`, its first words count twice."""
+        counted = tokens.columns != NO_TERM
+        places = np.flatnonzero(counted if chosen is None else counted & chosen)
+        if opening and self._recipe.opening:
+            places = np.append(places, places[places - tokens.offsets[tokens.rows[places]] < _OPENING_WORDS])
+        shape = len(tokens), len(self.lexicon)
+        counts = matrices.summed(tokens.rows[places], self._meant(tokens.columns[places]), shape)
+        return matrices.with_values(counts, (1 + np.log(counts.data)) * self.weights()[counts.indices])
+
+    def _unit_rows(self, rows: Sequence[dict[str, float]]) -> csr_array:
+        matrix = matrices.from_weights(self.lexicon, rows)
+        matrix = csr_array((matrix.data, self._meant(matrix.indices), matrix.indptr), shape=matrix.shape)
+        matrix.sum_duplicates()
+        matrix = matrices.scaled(matrix, self.weights())
+        lengths = np.sqrt(matrices.with_values(matrix, matrix.data**2).sum(axis=1))
+        return matrices.with_values(
+            matrix, matrices.ratio(matrix.data, np.repeat(lengths, np.diff(matrix.indptr)))
+        )
+
+    def prompts(self, expansions: Sequence[Expansion]) -> csr_array:
+        """A row for each prompt: its topic terms, spelt either way, mixed with its expansion."""
+        counts = [Counter(topic_terms(each.prompt_terms)) for each in expansions]
+        rows = [{term: 1 + math.log(count) for term, count in row.items()} for row in counts]
+        for row in rows:
+            others = other_spellings(list(row), self.lexicon.statistics)
+            row.update({other: row[term] for term, other in others.items() if other not in row})
+        rows += [{term.term: max(term.weight, 0) for term in each.terms} for each in expansions]
+        unit = self._unit_rows(rows)
+        return unit[: len(expansions)] + self._recipe.expansion * unit[len(expansions) :]
+
+    def similarities(self, texts: csr_array, others: csr_array) -> Floats:
+        """The root of the cosine, which spreads out the low values where the decisions lie."""
+        return np.sqrt(
+            matrices.cosines(matrices.widened(texts, len(self.lexicon)), others, self.lexicon.df == 0)
+        )
+
+
+def _expanded(index: Index, prompt: str) -> Expansion:
+    try:
+        return expand_prompt(index, prompt, ExpansionSettings())
+    except PromptError:  # A small index may know none of a reference's words, which still match essays.
+        return Expansion(prompt, "robust", tuple(analyse(prompt)), ())
+
+
+def _bank_arrays(index: Index, recipe: Recipe) -> Arrays:
+    bank = references()
+    texts = [text for each in bank for text in (each.prompt, " ".join(each.sentences))]
+    uses = Counter(term for text in texts for term in dict.fromkeys(analyse(text)))
+    lexical = LexicalSpace(index.terms, list(uses), np.array(list(uses.values())), recipe)
+    tokens = lexical.lexicon.read([sentence for each in bank for sentence in each.sentences])
+    responses = tokens.regrouped(np.cumsum([0, *(len(each.sentences) for each in bank)]))
+    prompts = lexical.prompts([_expanded(index, each.prompt) for each in bank])
+    rows = matrices.stacked([prompts, lexical.texts(responses, opening=True), lexical.texts(tokens)])
+    return {
+        "names": np.frombuffer("\n".join(lexical.lexicon.names).encode(), np.uint8),
+        "uses": np.array(list(uses.values())),
+        "size": np.array(len(bank)),
+        "data": rows.data,
+        "indices": rows.indices,
+        "indptr": rows.indptr,
+    }
+
+
+def lexical_bank(index: Index, recipe: Recipe) -> LexicalBank:
+    """The expanded bank, which is cached with the index. Only the first call starts Java."""
+    settings = recipe.expansion, recipe.opening, recipe.discount_genre, recipe.correct_spelling
+    arrays = stored(index.store("bank"), settings, lambda: _bank_arrays(index, recipe))
+    names, size = arrays["names"].tobytes().decode().split("\n"), int(arrays["size"])
+    shape = len(arrays["indptr"]) - 1, len(names)
+    rows = csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), shape=shape)
+    return LexicalBank(names, arrays["uses"], rows[:size], rows[size : 2 * size], rows[2 * size :])

@@ -1,0 +1,1 @@
+"""Learners' text as sentences, words and sparse rows."""

@@ -1,0 +1,126 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
+
+import pytest
+
+from indexes.store.index import open_index
+from onprompt.engine import Engine
+from onprompt.essay import Essay
+from onprompt.results import Row
+from onprompt.server import limits
+from onprompt.settings import Settings
+
+PROMPT = "Should cars be banned from city centres?"
+
+
+@pytest.fixture(scope="module")
+def client(start_server, server_engine):
+    return start_server(server_engine())
+
+
+@pytest.fixture(scope="module")
+def library(sample_index):
+    return Engine(open_index(sample_index))
+
+
+def scored(client, texts, prompt=PROMPT, **fields):
+    essays = [{"text": text} for text in texts]
+    return client.post("/api/score", json={"prompt": prompt, "essays": essays, **fields}).json()["essays"]
+
+
+def expected(library, texts, prompt=PROMPT, detail=False):
+    answers = []
+    essays = [Essay(str(place), text) for place, text in enumerate(texts, start=1)]
+    for result in library.results(essays, prompt, detail=detail):
+        row = {
+            name: getattr(result.row, name) for name in Row._fields if name not in ("student", "prompt_id")
+        }
+        answers.append(
+            row | {"predicted_score": None, "feedback": result.feedback and asdict(result.feedback)}
+        )
+    return json.loads(json.dumps(answers))
+
+
+@pytest.mark.parametrize("feedback", [False, True])
+def test_scores_are_the_librarys(client, library, car_essays, sample_prompts, feedback):
+    texts, prompt = [*car_essays.values(), car_essays["essay_01.txt"]], sample_prompts["school_meals"]
+    answers = scored(client, texts, prompt, feedback=feedback)
+    assert answers == expected(library, texts, prompt, detail=feedback)
+    assert "near_duplicate" in answers[-1]["flags"]
+
+
+def test_the_servers_options_decide_the_scores(start_server, server_engine, sample_index, sample):
+    options = {"fast": True, "cohort": True, "strictness": "strict"}
+    texts = [path.read_text("utf-8") for path in sorted(sample.glob("essays/*/*.txt"))]
+    answers = scored(start_server(server_engine(**options)), texts)
+    assert answers == expected(Engine(open_index(sample_index), Settings(**options)), texts)
+
+
+def test_clients_at_once_each_get_their_own_answer(client, library, car_essays, sample_prompts):
+    tasks = [([text], prompt) for text in car_essays.values() for prompt in sample_prompts.values()]
+    with ThreadPoolExecutor(len(tasks)) as pool:
+        answers = list(pool.map(lambda task: scored(client, *task), tasks))
+    assert answers == [expected(library, *task) for task in tasks]
+
+
+def test_an_expansion_is_the_librarys(client, library):
+    assert client.post("/api/expand", json={"prompt": PROMPT}).json() == library.expand(PROMPT).as_json()
+
+
+def test_offsets_count_in_the_text_as_it_was_sent(client):
+    sentences = ["Cars 🚗 fill our streets.", "Buses are\r\ncleaner.", "So we should ban cars."]
+    text = "\r\n" + "\r\n\r\n".join(sentences)
+    found = scored(client, [text], feedback=True)[0]["feedback"]["sentences"]
+    assert [text[each["start"] : each["end"]] for each in found] == sentences
+    assert [each["text"] for each in found] == sentences
+
+
+def test_an_empty_essay_keeps_its_id_and_has_no_score(client):
+    request = {"prompt": PROMPT, "essays": [{"essay_id": "007", "text": " "}]}
+    [answer] = client.post("/api/score", json=request).json()["essays"]
+    assert [answer[name] for name in ("essay_id", "status", "relevance")] == ["007", "empty", None]
+
+
+def test_half_an_emoji_is_no_failure_of_the_server(client):
+    body = json.dumps({"prompt": PROMPT, "essays": [{"text": "Cars \ud83d pollute."}], "feedback": True})
+    response = client.post("/api/score", content=body, headers={"Content-Type": "application/json"})
+    assert response.json()["essays"][0]["feedback"]["sentences"][0]["text"] == "Cars \ufffd pollute."
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"prompt": " "}, "The prompt is empty"),
+        ({"prompt": "zzyzx qwfp"}, "No word of the prompt"),
+        ({"prompt": "car " * limits.PROMPT_CHARACTERS}, "prompt: "),
+        ({"essays": []}, "essays: "),
+        ({"essays": [{"text": "Private."}] * (limits.API_ESSAYS + 1)}, "essays: "),
+        ({"essays": ["Private."]}, "essays.0: "),
+        ({"essays": [{"text": "Private.", "path": "essay.txt"}]}, "essays.0.path: "),
+    ],
+)
+def test_a_bad_request_gets_one_line_that_quotes_no_essay(client, change, reason):
+    response = client.post("/api/score", json={"prompt": PROMPT, "essays": [{"text": "Private."}]} | change)
+    assert response.status_code == 422
+    assert response.json()["detail"].startswith(reason)
+    assert "Private" not in response.text
+
+
+@pytest.mark.parametrize(
+    ("body", "kind", "status"),
+    [
+        (b'{"prompt": "cars', "application/json", 400),
+        (b'{"prompt": "caf\xe9"}', "application/json", 400),
+        (b'{"prompt": "cars"}', "application/x-www-form-urlencoded", 415),
+    ],
+)
+def test_a_body_that_is_not_json_is_refused(client, body, kind, status):
+    assert client.post("/api/expand", content=body, headers={"Content-Type": kind}).status_code == status
+
+
+def test_openapi_describes_the_api_and_nothing_else(client, library):
+    assert list(client.get("/openapi.json").json()["paths"]) == ["/api/info", "/api/expand", "/api/score"]
+    assert "/openapi.json" in client.get("/docs").json()["detail"]
+    info = client.get("/api/info").json()
+    assert (info["method"], info["articles"], info["sample"]) == (library.method, 60, False)

@@ -1,0 +1,70 @@
+import pytest
+
+from indexes.analysis.analyser import analyse
+from onprompt import Scorer
+from scoring.task.parts import prompt_parts
+
+
+def test_the_drifting_passage_is_the_inserted_one(scorer, sample_essays, sample_prompts):
+    text = sample_essays[3]
+    feedback = scorer.feedback(text, sample_prompts["city_cars"])
+    assert [text[start:end] for start, end in feedback.drifting_passages] == [text.split("\n\n")[2]]
+    adrift, on_topic = ([s.relevance for s in feedback.sentences if s.drifts is d] for d in (True, False))
+    assert 0 <= max(adrift) < sorted(on_topic)[len(on_topic) // 2] <= 1
+
+
+def test_greetings_and_farewells_are_not_accused(scorer, sample_essays, sample_prompts):
+    assert scorer.feedback(sample_essays[6], sample_prompts["school_meals"]).drifting_passages == []
+
+
+def test_the_ignored_bullet_point_is_named(either_scorer, sample_essays, sample_prompts):
+    prompt = sample_prompts["school_meals"]
+    assert either_scorer.feedback(sample_essays[5], prompt).unaddressed_parts == ()
+    assert either_scorer.feedback(sample_essays[6], prompt).unaddressed_parts == (
+        "say how pupils could help grow vegetables in a school garden",
+    )
+
+
+def test_suggested_words_are_of_the_topic_and_unused(either_scorer, sample_essays, sample_prompts):
+    prompt = sample_prompts["space_money"]
+    suggested = set(either_scorer.feedback(sample_essays[10], prompt).unused_terms)
+    assert 3 < len(suggested) <= 10
+    assert suggested <= {term.term for term in either_scorer.expand(prompt).terms}
+    assert suggested.isdisjoint(analyse(sample_essays[10]))
+
+
+def test_offsets_point_into_the_essay_as_given(either_scorer):
+    text = "  “Cars” 😀 are ﬁne.Buses are\r\nbet-\r\nter!  "
+    frame = either_scorer.score_sentences([text], "cars and buses")
+    assert [text[row.start : row.end] for row in frame.itertuples()] == frame.sentence.tolist()
+    assert frame.sentence.tolist() == ["“Cars” 😀 are ﬁne.", "Buses are\r\nbet-\r\nter!"]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "parts"),
+    [
+        (
+            "Write to Sam.\n- describe the hotel\n- invite him to dinner\nWrite 100 words.",
+            ["describe the hotel", "invite him to dinner"],
+        ),
+        ("Mention: - the price - the weather. Write 100 words.", ["the price", "the weather."]),
+        ("Mention:\nthe price\nthe weather\nWrite 100 words.", ["the price", "the weather"]),
+        ("Cover: • the price • the weather", ["the price", "the weather"]),
+        ("1) Describe a pet.\n2) Explain its diet.", ["Describe a pet.", "Explain its diet."]),
+        (
+            "Why do towns flood? How can farmers help? Do you agree?",
+            ["Why do towns flood?", "How can farmers help?"],
+        ),
+        ("Should cars be banned? Give reasons.", []),
+    ],
+)
+def test_a_prompts_parts(prompt, parts):
+    assert prompt_parts(prompt) == parts
+
+
+def test_a_stray_expansion_term_is_not_suggested(sample_index, encoder):
+    for fast in (False, True):
+        scorer = Scorer(sample_index, fast=fast, add=["sniper", "road"])
+        suggested = scorer.feedback("I like it.", "Should cars be banned from city centres?").unused_terms
+        assert "road" in suggested
+        assert "sniper" not in suggested
