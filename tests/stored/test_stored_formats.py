@@ -4,8 +4,10 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from tests.stored.default_model import predicted
 from tests.stored.example import observed
 
 
@@ -20,3 +22,17 @@ def test_an_earlier_example_gives_the_same_numbers(archive, tmp_path, need, cli)
     for name, numbers in expected.items():
         assert len(numbers) > 1
         assert seen[name] == pytest.approx(numbers, abs=1e-4), name
+
+
+def test_an_earlier_model_with_the_default_features_gives_sound_marks(tmp_path, need, encoder):
+    """One of its features is `relevance`, which a release may improve: marks may move, but only a little."""
+    need("en_core_web_sm")
+    shutil.unpack_archive(Path(__file__).with_name("default_model_v1.zip"), tmp_path)
+    assert "relevance" in json.loads((tmp_path / "model" / "model.json").read_bytes())["features"]
+    rows = json.loads((tmp_path / "expected.json").read_bytes())
+    marks, then = (np.array([row[name] for row in rows]) for name in ("mark", "predicted"))
+
+    now = np.array(predicted(tmp_path, rows))
+    assert np.abs(now - then).max() < 0.5
+    assert np.abs(now - then).mean() < 0.15
+    assert np.abs(now - marks).mean() < np.abs(then - marks).mean() + 0.1
