@@ -27,7 +27,7 @@ def _cost(index: Index, kind: storage.Kind) -> list[str]:
         f"{record['running_words']:,}",
         f"{record['vocabulary']:,}",
         f"{record['cpu_seconds'] / 60:.1f}",
-        f"{storage.model_path(index, kind).stat().st_size / 1e6:.0f}",
+        f"{storage.stored_model(index, kind).path.stat().st_size / 1e6:.0f}",
     ]
 
 

@@ -6,7 +6,6 @@ is one read of a memory map.
 """
 
 import hashlib
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import chain
@@ -20,7 +19,7 @@ from indexes.progress import progress_bar
 from indexes.sentence_models.corpus import sentences_of
 from indexes.sentence_models.training import Sources, indexed_sources, training_texts
 from indexes.sources import source_name
-from indexes.store.atomic import replace_folder
+from indexes.store.artefact import Artefact
 from indexes.store.index import Index
 
 FORMAT_VERSION = 1
@@ -30,7 +29,6 @@ _BITS_SET = 5
 # With no more of its bits set than this, the filter errs on under 1% of unseen n-grams.
 _FULLEST = 0.33
 _BLOCK_WORDS = 500_000
-_COMMAND = "`onprompt train trigrams`"
 
 Hashes = NDArray[np.uint64]
 
@@ -136,32 +134,26 @@ def count_trigrams(texts: Iterable[str], max_words: int, sources: Sequence[str] 
     return Trigrams(cells, Provenance(hashlib.sha256(cells.data).hexdigest()[:16], list(sources), words))
 
 
+def _artefact(index: Index) -> Artefact:
+    subject, remedy = "The index's trigram table", f"run {index.command('train trigrams')}"
+    return Artefact(index.store("trigrams"), "trigrams.json", FORMAT_VERSION, subject, remedy)
+
+
 def train_trigrams(index: Index, sources: Sources, max_words: int) -> Trigrams:
     """Build the table and store it with the index. With no sources, read those of the index."""
     sources = sources or indexed_sources(index)
-    texts = training_texts(index, sources)
-    with replace_folder(index.store("trigrams")) as folder:
-        table = count_trigrams(texts, max_words, list(map(source_name, sources)))
-        np.save(folder / "cells.npy", table.cells)
-        about = {"format_version": FORMAT_VERSION, **asdict(table.provenance)}
-        (folder / "trigrams.json").write_text(json.dumps(about, indent=2), encoding="utf-8")
+    _artefact(index).check_writable()
+    table = count_trigrams(training_texts(index, sources), max_words, list(map(source_name, sources)))
+    _artefact(index).save(asdict(table.provenance), {"cells.npy": table.cells})
     return table
 
 
 def load_trigrams(index: Index) -> Trigrams:
-    folder = index.store("trigrams")
-    if not folder.is_dir():
-        raise TrigramsUnavailableError(f"The index at {index.location} has no trigram table. Run {_COMMAND}.")
-    try:
-        about = json.loads((folder / "trigrams.json").read_bytes())
-        if about["format_version"] != FORMAT_VERSION:
-            raise OnpromptError(
-                f"{folder} has format {about['format_version']!r}, and this onprompt reads format "
-                f"{FORMAT_VERSION}. Upgrade onprompt, or run {_COMMAND} again."
-            )
-        cells = np.asarray(np.load(folder / "cells.npy", mmap_mode="r"))
+    artefact = _artefact(index)
+    if not artefact.path.is_dir():
+        raise TrigramsUnavailableError(f"The index has no trigram table: {artefact.remedy}.")
+    with artefact.load(mapped=True) as (about, read):
+        cells = read("cells.npy")
         if cells.dtype != "<u8" or cells.ndim != 1 or len(cells).bit_count() != 1:
-            raise ValueError("not a filter")
+            raise artefact.damaged("its cells have the wrong shape")
         return Trigrams(cells, Provenance(about["id"], about["sources"], about["words"]))
-    except (FileNotFoundError, ValueError, KeyError, TypeError, EOFError) as error:
-        raise OnpromptError(f"{folder} is damaged. Run {_COMMAND} again.") from error

@@ -1,17 +1,25 @@
 """Read Lucene's postings into arrays."""
 
-from collections import OrderedDict
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from indexes.lucene.jvm import calling_java, java, lucene, open_directory
 
 _KEPT_OPEN = 4
-_open: OrderedDict[Path, tuple[Any, Any]] = OrderedDict()
+
+
+class _OpenIndexes(LRUCache[Path, tuple[Any, Any]]):
+    """Closes the reader that it evicts, whose files Java would keep mapped."""
+
+    def popitem(self) -> tuple[Path, tuple[Any, Any]]:
+        folder, (reader, terms) = super().popitem()
+        reader.close()
+        return folder, (reader, terms)
 
 
 @cache
@@ -57,23 +65,18 @@ def field_terms(reader: Any) -> Any:
     return cast(lucene("index.LeafReader"), reader.leaves().get(0).reader()).terms("contents")
 
 
-def _terms(folder: Path) -> Any:
-    """A cursor over an index's terms. The last few indexes that were used stay open."""
-    if folder not in _open:
-        reader = lucene("index.DirectoryReader").open(open_directory(folder))
-        _open[folder] = reader, field_terms(reader).iterator()
-    _open.move_to_end(folder)
-    if len(_open) > _KEPT_OPEN:
-        oldest, _ = _open.pop(next(iter(_open)))
-        oldest.close()
-    return _open[folder][1]
+@cached(_OpenIndexes(_KEPT_OPEN))
+def _opened(folder: Path) -> tuple[Any, Any]:
+    """An index's reader, and a cursor over its terms."""
+    reader = lucene("index.DirectoryReader").open(open_directory(folder))
+    return reader, field_terms(reader).iterator()
 
 
 def read_postings(folder: Path, term: str) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
     """The documents that hold a term, in rising order, and its frequency in each."""
     advice = "It is damaged, or was replaced while in use. Try again, or rebuild it with `onprompt index`."
     with calling_java(f"Lucene cannot read the index at {folder.parent.parent}", advice):
-        terms = _terms(folder)
+        _, terms = _opened(folder)
         if not terms.seekExact(lucene("util.BytesRef")(term.encode(), pass_by_reference=False)):
             return np.empty(0, np.intp), np.empty(0, np.int32)
         count = terms.docFreq()

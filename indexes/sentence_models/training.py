@@ -62,7 +62,7 @@ def train_weights(
     """Train and store the vectors, IDF and learned weights. With no sources, read those of the index."""
     started = time.process_time()
     sources = sources or indexed_sources(index)
-    storage.require_writable(index, "weights")
+    storage.stored_model(index, "weights").check_writable()
     if vector_file:
         vocabulary, vectors = pretrained_vectors(vector_file)
         corpus = _read(index, sources, settings.max_words).over(vocabulary)
@@ -83,7 +83,7 @@ def train_skip_thoughts(index: Index, sources: Sources, settings: ThoughtSetting
     started = time.process_time()
     require_jax()
     sources = sources or indexed_sources(index)
-    storage.require_writable(index, "skip-thoughts")
+    storage.stored_model(index, "skip-thoughts").check_writable()
     words = storage.load_word_model(index)
     corpus = _read(index, sources, settings.max_words).over(words.words)
     model, losses = learn_thoughts(corpus, words.vectors, settings)

@@ -17,13 +17,13 @@ _SHARD = re.compile(r".*-\d+-of-(\d+)\.parquet")
 
 
 def _downloaded(edition: str) -> list[Path]:
-    from huggingface_hub import constants
+    from huggingface_hub import snapshot_download
 
-    repository = Path(constants.HF_HUB_CACHE, f"datasets--{DATA_SET.replace('/', '--')}")
-    snapshots = [
-        sorted(folder.glob("*.parquet")) for folder in sorted(repository.glob(f"snapshots/*/{edition}"))
-    ]
-    return max(([path for path in paths if path.exists()] for paths in snapshots), key=len, default=[])
+    try:
+        folder = snapshot_download(DATA_SET, repo_type="dataset", local_files_only=True)
+    except FileNotFoundError:
+        return []
+    return sorted(path for path in Path(folder, edition).glob("*.parquet") if path.exists())
 
 
 def _is_complete(shards: list[Path]) -> bool:

@@ -60,6 +60,11 @@ class Index:
             folder.mkdir(parents=True, exist_ok=True)
         return folder / name
 
+    def command(self, arguments: str) -> str:
+        """For a message: an onprompt command that works on this index."""
+        location = f'"{self.location}"' if " " in str(self.location) else self.location
+        return f"`onprompt {arguments} --index {location}`"
+
 
 def index_location(location: os.PathLike[str] | str | None = None) -> Path:
     """The folder named, else ONPROMPT_INDEX, else the user's data directory."""

@@ -1,21 +1,18 @@
 """The file that describes an index. Replacing it is the one step that puts a new index in place."""
 
-import json
-import os
 import re
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 from indexes.analysis.analyser import ANALYSER_VERSION
 from indexes.errors import OnpromptError
-from indexes.store.atomic import replace_file
+from indexes.store.artefact import Artefact
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 MARKER = "onprompt-index.txt"
 UNFINISHED = "unfinished"
 GENERATION = re.compile(r"data-[0-9a-f]{12}")
-REBUILD = "Rebuild it with `onprompt index`."
 
 
 @dataclass(frozen=True)
@@ -46,8 +43,14 @@ def describe_left_out(left_out: dict[str, int]) -> str:
     return ", ".join(f"{reason} ({number:,})" for reason, number in left_out.items())
 
 
+def _artefact(location: Path) -> Artefact:
+    return Artefact(
+        location, MANIFEST, FORMAT_VERSION, f"The index at {location}", "rebuild it with `onprompt index`"
+    )
+
+
 def damaged(location: Path, reason: str) -> OnpromptError:
-    return OnpromptError(f"The index at {location} is damaged: {reason}. {REBUILD}")
+    return _artefact(location).damaged(reason)
 
 
 def _absent(location: Path) -> OnpromptError:
@@ -75,32 +78,22 @@ def _is_sound(manifest: Manifest) -> bool:
 
 def read_manifest(location: Path) -> Manifest:
     """The manifest of a finished index that this version can use."""
-    try:
-        stored = json.loads((location / MANIFEST).read_bytes())
-        if stored["format_version"] != FORMAT_VERSION:
-            raise OnpromptError(
-                f"The index at {location} has format {stored['format_version']!r}, and this onprompt reads "
-                f"format {FORMAT_VERSION}. Upgrade onprompt, or rebuild the index with `onprompt index`."
-            )
+    artefact = _artefact(location)
+    if not artefact.exists():
+        raise _absent(location)
+    with artefact.load() as (stored, _):
         if stored["analyser_version"] != ANALYSER_VERSION:
-            raise OnpromptError(
-                f"The index at {location} was built with analyser {stored['analyser_version']!r}, and this "
-                f"onprompt has {ANALYSER_VERSION!r}, so their terms would not match. {REBUILD}"
+            raise artefact.error(
+                f"was built with analyser {stored['analyser_version']!r}, and this onprompt has "
+                f"{ANALYSER_VERSION!r}, so their terms would not match"
             )
         values = {field.name: stored[field.name] for field in fields(Manifest)}
         values.update(sources=tuple(stored["sources"]), problems=tuple(stored["problems"]))
         manifest = Manifest(**values)
-        if _is_sound(manifest):
-            return manifest
-    except (FileNotFoundError, NotADirectoryError):
-        raise _absent(location) from None
-    except (ValueError, KeyError, TypeError) as error:
-        raise damaged(location, f"{MANIFEST} cannot be read") from error
-    raise damaged(location, f"{MANIFEST} holds impossible values")
+        if not _is_sound(manifest):
+            raise artefact.damaged(f"{MANIFEST} holds impossible values")
+        return manifest
 
 
 def write_manifest(location: Path, manifest: Manifest) -> None:
-    with replace_file(location / MANIFEST) as path, path.open("w", encoding="utf-8") as file:
-        json.dump(asdict(manifest), file, indent=2)
-        file.flush()
-        os.fsync(file.fileno())
+    _artefact(location).save(asdict(manifest), {})

@@ -1,15 +1,13 @@
 """Which vectors an index has, and how each set was made. Reading this loads no matrix."""
 
-import json
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from dataclasses import dataclass
 
 from indexes.errors import OnpromptError
+from indexes.store.artefact import Artefact
 from indexes.store.index import Index
 
 METHODS = ("ds", "ri", "cbow", "skip")
 FORMAT_VERSION = 1
-_FILE = "manifest.json"
 
 
 @dataclass(frozen=True)
@@ -36,15 +34,21 @@ class VectorsManifest:
     format_version: int = FORMAT_VERSION
 
 
-def vectors_folder(index: Index, method: str) -> Path:
+def stored_vectors(index: Index, method: str) -> Artefact:
     if method not in METHODS:
         raise OnpromptError(f"There are no {method!r} word vectors. Choose one of: {', '.join(METHODS)}.")
-    return index.store("vectors") / method
+    subject, command = (
+        f"The index's set of {method} vectors",
+        index.command(f"train vectors --method {method}"),
+    )
+    return Artefact(
+        index.store("vectors") / method, "manifest.json", FORMAT_VERSION, subject, f"run {command}"
+    )
 
 
 def trained_methods(index: Index) -> list[str]:
     """The methods that have vectors in this index, trained or imported."""
-    return [method for method in METHODS if (vectors_folder(index, method) / _FILE).is_file()]
+    return [method for method in METHODS if stored_vectors(index, method).exists()]
 
 
 def vectors_id(index: Index, method: str) -> str:
@@ -53,26 +57,8 @@ def vectors_id(index: Index, method: str) -> str:
 
 
 def read_manifest(index: Index, method: str) -> VectorsManifest:
-    try:
-        fields = json.loads((vectors_folder(index, method) / _FILE).read_text(encoding="utf-8"))
-        if (version := fields["format_version"]) != FORMAT_VERSION:
-            raise unusable(index, method, f"have format {version}, which this onprompt cannot read")
+    artefact = stored_vectors(index, method)
+    if not artefact.exists():
+        raise OnpromptError(f"The {method} vectors of this index have not been trained: {artefact.remedy}.")
+    with artefact.load() as (fields, _):
         return VectorsManifest(**{**fields, "cost": Cost(**fields["cost"])})
-    except FileNotFoundError:
-        raise unusable(index, method, "have not been trained") from None
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise unusable(index, method, f"cannot be read ({error})") from None
-
-
-def write_manifest(manifest: VectorsManifest, folder: Path) -> None:
-    (folder / _FILE).write_text(json.dumps(asdict(manifest), indent=2), encoding="utf-8")
-
-
-def unusable(index: Index, method: str, why: str) -> OnpromptError:
-    """An error that ends with the command which trains these vectors."""
-    location = str(index.location)
-    quoted = f'"{location}"' if " " in location else location
-    return OnpromptError(
-        f"The {method} vectors of this index {why}. "
-        f"Run: onprompt train vectors --method {method} --index {quoted}"
-    )

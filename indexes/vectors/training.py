@@ -12,11 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexes.errors import OnpromptError
-from indexes.store.atomic import check_writable
 from indexes.store.index import Index
 from indexes.vectors import ppmi, random_indexing
 from indexes.vectors.cooccurrence import write_text
-from indexes.vectors.manifest import Cost, VectorsManifest, vectors_folder
+from indexes.vectors.manifest import Cost, VectorsManifest, stored_vectors
 from indexes.vectors.pretrained import term_vectors
 from indexes.vectors.space import WordVectors
 from indexes.vectors.storage import save_vectors
@@ -94,17 +93,10 @@ def import_vectors(index: Index, method: str, path: Path) -> VectorsManifest:
 
 def _store(index: Index, method: str, make: Callable[[], _Made]) -> VectorsManifest:
     started, cpu_started = time.perf_counter(), time.process_time()
-    try:
-        # Better to learn that the folder is read-only before hours of training than after.
-        check_writable(vectors_folder(index, method))
+    with stored_vectors(index, method).writing():
         vectors, settings = make()
         cost = Cost(time.perf_counter() - started, time.process_time() - cpu_started, _peak_bytes())
         return save_vectors(index, method, vectors, settings, cost)
-    except OSError as error:
-        raise OnpromptError(
-            f"Cannot store vectors in {index.location}: {error.strerror or error}. "
-            "Check its free space and permissions."
-        ) from None
 
 
 def _vocabulary(index: Index, min_count: int) -> NDArray[np.intp]:

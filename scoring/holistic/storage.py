@@ -3,8 +3,7 @@
 import hashlib
 import io
 import json
-import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -13,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from indexes.errors import OnpromptError
-from indexes.store.atomic import check_writable, replace_folder
+from indexes.store.artefact import Artefact
 from scoring.holistic.features import GROUPS
 from scoring.holistic.marks import MarkScale
 from scoring.holistic.model import Feature, Model
@@ -25,7 +24,6 @@ FORMAT_VERSION = 1
 _KIND = "onprompt holistic model"
 _ABOUT, _NAMES, _ARRAYS = "model.json", "features.json", "arrays.npz"
 _REPLACEABLE = {_ABOUT, _NAMES, _ARRAYS, ".DS_Store", "Thumbs.db", "desktop.ini"}
-_RETRAIN = "train it again with `onprompt train holistic`"
 
 
 @dataclass(frozen=True)
@@ -43,26 +41,26 @@ class Training:
     left_out: Mapping[str, Sequence[str]]
 
 
-def _about(folder: Path) -> dict[str, Any] | None:
-    with suppress(FileNotFoundError, NotADirectoryError, ValueError):
-        about = json.loads((folder / _ABOUT).read_bytes())
-        if isinstance(about, dict) and about.get("kind") == _KIND:
-            return about
-    return None
+def _artefact(folder: Path) -> Artefact:
+    remedy = "train it again with `onprompt train holistic`"
+    return Artefact(folder, _ABOUT, FORMAT_VERSION, f"The model in {folder}", remedy)
+
+
+def _is_model(folder: Path) -> bool:
+    with suppress(FileNotFoundError, NotADirectoryError, ValueError, AttributeError):
+        return bool(json.loads((folder / _ABOUT).read_bytes()).get("kind") == _KIND)
+    return False
 
 
 def check_destination(folder: Path) -> None:
     """Refuse a place where saving would destroy anything but an earlier model."""
-    try:
-        check_writable(folder)
-    except OSError as error:
-        raise OnpromptError(f"Cannot write {folder} ({error.strerror}). Give -o another place.") from error
+    _artefact(folder).check_writable()
     if not folder.exists():
         return
     if not folder.is_dir():
         raise OnpromptError(f"{folder} is a file, and a model is a folder. Give -o another name.")
     names = {path.name for path in folder.iterdir()}
-    if names and _about(folder) is None:
+    if names and not _is_model(folder):
         raise OnpromptError(f"{folder} is not empty, and is not a model. Give -o a new or empty folder.")
     if others := names - _REPLACEABLE:
         raise OnpromptError(
@@ -94,7 +92,6 @@ def save_model(folder: Path, model: Model, training: Training) -> None:
     ]
     about = {
         "kind": _KIND,
-        "format_version": FORMAT_VERSION,
         "training": asdict(training),
         "marks": [model.scale.marks[0], model.scale.marks[-1]],
         "penalty": model.penalty,
@@ -103,10 +100,7 @@ def save_model(folder: Path, model: Model, training: Training) -> None:
         "strongest": [feature._asdict() for feature in model.strongest],
         "checksum": _checksum(groups, arrays.getvalue()),
     }
-    with replace_folder(folder.resolve()) as temporary:
-        (temporary / _ARRAYS).write_bytes(arrays.getvalue())
-        (temporary / _NAMES).write_text(json.dumps(groups), encoding="utf-8")
-        (temporary / _ABOUT).write_text(json.dumps(about, indent=2) + "\n", encoding="utf-8")
+    _artefact(folder).save(about, {_ARRAYS: arrays.getvalue(), _NAMES: groups})
 
 
 def _checksum(groups: object, arrays: bytes) -> str:
@@ -114,10 +108,10 @@ def _checksum(groups: object, arrays: bytes) -> str:
     return hashlib.sha256(json.dumps(groups).encode() + arrays).hexdigest()
 
 
-def _read_model(folder: Path, about: Mapping[str, Any]) -> Model:
-    groups, packed = json.loads((folder / _NAMES).read_bytes()), (folder / _ARRAYS).read_bytes()
+def _read_model(folder: Path, about: Mapping[str, Any], read: Callable[[str], Any]) -> Model:
+    groups, packed = read(_NAMES), read(_ARRAYS)
     if _checksum(groups, packed) != about["checksum"]:
-        raise ValueError("the files do not belong together")
+        raise _artefact(folder).damaged("its files do not belong together")
     arrays = dict(np.load(io.BytesIO(packed), allow_pickle=False))
     scalings, start = {}, 0
     for each in groups:
@@ -140,16 +134,9 @@ def _read_model(folder: Path, about: Mapping[str, Any]) -> Model:
 
 
 def load_model(folder: Path) -> tuple[Model, Training]:
-    if (about := _about(folder)) is None:
+    if not _is_model(folder):
         raise OnpromptError(
             f"There is no readable model in {folder}. Name the folder that `onprompt train holistic` wrote."
         )
-    if (version := about.get("format_version")) != FORMAT_VERSION:
-        raise OnpromptError(
-            f"The model in {folder} has format {version!r}, and this onprompt reads format "
-            f"{FORMAT_VERSION}. Upgrade onprompt, or {_RETRAIN}."
-        )
-    try:
-        return _read_model(folder, about), Training(**about["training"])
-    except (FileNotFoundError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
-        raise OnpromptError(f"The model in {folder} is damaged. Copy it again, or {_RETRAIN}.") from error
+    with _artefact(folder).load() as (about, read):
+        return _read_model(folder, about, read), Training(**about["training"])

@@ -1,4 +1,5 @@
 import errno
+import os
 import shutil
 
 import numpy as np
@@ -6,8 +7,8 @@ import pytest
 
 from indexes.errors import OnpromptError
 from indexes.store.index import open_index
-from indexes.vectors import pretrained, storage, trained_methods, vectors_id
-from indexes.vectors.manifest import METHODS, vectors_folder
+from indexes.vectors import pretrained, trained_methods, vectors_id
+from indexes.vectors.manifest import METHODS, stored_vectors
 from indexes.vectors.storage import load_vectors
 from indexes.vectors.training import TrainingOptions, import_vectors, scaled_min_count, train_vectors
 
@@ -64,7 +65,7 @@ def test_interrupted_training_leaves_earlier_vectors(index, monkeypatch, failure
     def fail(*_):
         raise failure
 
-    monkeypatch.setattr(storage, "write_manifest", fail)
+    monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises(raised):
         train_vectors(index, "ri", TrainingOptions(dimensions=32))
     assert vectors_id(index, "ri") == before.id
@@ -76,14 +77,14 @@ def test_interrupted_training_leaves_earlier_vectors(index, monkeypatch, failure
     ("name", "content", "message"),
     [
         ("manifest.json", '{"format_version": 99}', "format 99"),
-        ("manifest.json", "{", "cannot be read"),
+        ("manifest.json", "{", "damaged"),
         ("matrix.npy", "", "damaged"),
         ("terms.json", "[]", "damaged"),
     ],
 )
 def test_unreadable_vectors_are_refused_with_the_fix(index, name, content, message):
     train_vectors(index, "ri")
-    (vectors_folder(index, "ri") / name).write_text(content, encoding="utf-8")
+    (stored_vectors(index, "ri").path / name).write_text(content, encoding="utf-8")
     with pytest.raises(OnpromptError, match=f"{message}.*train vectors --method ri"):
         load_vectors(index, "ri")
 

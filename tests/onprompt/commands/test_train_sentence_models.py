@@ -45,12 +45,12 @@ def test_weights_are_trained_on_the_indexed_sources_and_listed_again_later(need,
     )
     assert ends["highest"][0]["word"] == model.words[model.weights.argmax()]
 
-    stored = storage.model_path(index, "weights").read_bytes()
+    stored = storage.stored_model(index, "weights").path.read_bytes()
     header, first, *rest = cli("train", "weights", "--list", "--index", index.location).stdout.splitlines()
     assert header.split() == ["highest", "weight", "lowest", "weight"]
     assert first.split()[::2] == [ends["highest"][0]["word"], ends["lowest"][0]["word"]]
     assert len(rest) == 14
-    assert storage.model_path(index, "weights").read_bytes() == stored
+    assert storage.stored_model(index, "weights").path.read_bytes() == stored
 
 
 def test_skip_thoughts_trains_from_the_command_line_and_scores_without_jax(need, cli, index, vector_file):
@@ -123,7 +123,7 @@ def test_an_interrupted_save_leaves_the_earlier_model(index, vector_file, monkey
     with pytest.raises(KeyboardInterrupt):
         train_weights(index, (), replace(QUICK, seed=2), vector_file)
     assert (storage.load_word_model(index).weights == earlier.weights).all()
-    path = storage.model_path(index, "weights")
+    path = storage.stored_model(index, "weights").path
     assert list(path.parent.glob("*sentence*")) == [path]
 
 
@@ -157,7 +157,7 @@ def test_a_missing_framework_names_the_extra(index, monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "advice"),
     [
-        (["--list"], "Run `onprompt train weights`"),
+        (["--list"], "Run `onprompt train weights --index"),
         (["--list", "--triples", "5"], "--list trains nothing"),
         (["--vectors", "absent.txt"], "absent.txt"),
     ],

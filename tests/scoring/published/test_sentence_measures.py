@@ -107,9 +107,9 @@ def test_a_measure_that_cannot_be_loaded_says_what_to_do(index, name, advice):
     "damage", [lambda data: b"", lambda data: data[:-50], lambda data: data.replace(b"cars", b"bars")]
 )
 def test_a_damaged_model_is_refused(trained, damage):
-    path = storage.model_path(trained, "weights")
+    path = storage.stored_model(trained, "weights").path
     path.write_bytes(damage(path.read_bytes()))
-    with pytest.raises(OnpromptError, match=r"damaged\. Run `onprompt train weights`"):
+    with pytest.raises(OnpromptError, match=r"damaged.* Run `onprompt train weights"):
         load_measure("word2vec", trained)
 
 
