@@ -11,8 +11,8 @@ from benchmarks.sets import GENRES, REAL, contestants, essay_set, stored_vectors
 from onprompt.evaluation.metrics import equal_error_rate, own_and_others
 from onprompt.evaluation.systems import FAST
 from scoring.encoder.onnx import load_encoder
+from scoring.model import ScoringModel
 from scoring.relevance.recipe import Recipe
-from scoring.relevance.space import Matcher, load_yardstick
 from scoring.text.matrices import Floats
 
 SETS = (*REAL, GENRES)
@@ -35,12 +35,13 @@ GRID = {"lexical": (0.15, 0.3, 0.6), "temperature": (0.1, 0.15), "prompt_side": 
 
 @cache
 def error_rates(recipe: Recipe, fast: bool) -> Floats:
-    matcher = Matcher(load_yardstick(contestants().index, None if fast else load_encoder(), recipe))
+    model = ScoringModel.load(contestants().index, None if fast else load_encoder(), recipe)
     rates = []
     for essays in map(essay_set, SETS):
-        expansions = [contestants().engines[FAST].expand(prompt) for prompt in essays.texts.prompts]
-        standings = matcher.all_standings(essays.texts.split, expansions)
-        rates.append(100 * equal_error_rate(*own_and_others(standings, essays.own)))
+        expansions = [contestants().scorers[FAST].expand(prompt) for prompt in essays.texts.prompts]
+        with model.space() as space:
+            z_scores = space.all_z_scores(essays.texts.split, expansions)
+        rates.append(100 * equal_error_rate(*own_and_others(z_scores, essays.own)))
     return np.array(rates)
 
 

@@ -13,14 +13,14 @@ from benchmarks.sets import GENRES, REAL, contestants, essay_set, stored_vectors
 from indexes.analysis.analyser import analyse
 from onprompt.essay import Essay
 from onprompt.evaluation.systems import FAST, RELEVANCE
-from onprompt.results import Row
+from onprompt.output.columns import Row
 from scoring.text.sentences import split_sentences
 
 SETS = (*REAL, GENRES)
 
 
 def _rows(essays: Iterable[Essay], system: str = FAST) -> list[Row]:
-    return [result.row for result in contestants().engines[system].results(essays, None)]
+    return [result.row for result in contestants().scorers[system].results(essays, None)]
 
 
 def _share(rows: Sequence[Row], flag: str) -> str:

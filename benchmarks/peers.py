@@ -19,13 +19,14 @@ def tfidf(essays: pd.DataFrame, prompts: pd.Series) -> list[float]:
 
 def encoder(essays: pd.DataFrame, prompts: pd.Series) -> list[float]:
     """The fp32 model on all cores, over onprompt's own sentences in length-sorted batches."""
-    import onnxruntime
     from tokenizers import Tokenizer
 
-    from scoring.encoder.onnx import DIMENSIONS, FULL_PRECISION, LONGEST_INPUT, model_file, unit
+    from scoring.encoder.onnx import DIMENSIONS, FULL_PRECISION, LONGEST_INPUT, model_file
+    from scoring.encoder.protocol import unit
+    from scoring.encoder.runtime import open_session
     from scoring.text.sentences import split_sentences
 
-    session = onnxruntime.InferenceSession(model_file(FULL_PRECISION), providers=["CPUExecutionProvider"])
+    session = open_session(model_file(FULL_PRECISION), threads=0)
     tokenizer = Tokenizer.from_file(str(model_file("tokenizer.json")))
     tokenizer.no_padding()
     tokenizer.enable_truncation(LONGEST_INPUT)

@@ -12,6 +12,7 @@ from onprompt.evaluation.sentences import DEFAULT, SentenceFigures, evaluate_sen
 from onprompt.evaluation.systems import ENCODER, FAST, RELEVANCE
 from scoring.relevance.references import references
 from scoring.task.parts import prompt_parts
+from scoring.task.task import Task
 
 SETS = (*REAL, GENRES)
 SHORT_PROMPTS, DETAILED_PROMPTS = ("ellipse_titles", "cefr_asag"), ("ellipse", "persuade")
@@ -20,9 +21,9 @@ Results = Mapping[str, Mapping[str, SentenceFigures]]
 
 def drift(name: str) -> list[str]:
     """Precision and recall over sentences, and how many unaltered essays are shown a passage."""
-    engine = contestants().engines[RELEVANCE]
+    scorer = contestants().scorers[RELEVANCE]
     spliced = [case.spliced(3) for case in cases(name)]
-    results = engine.results([essay for essay, _ in spliced], None, detail=True)
+    results = scorer.results([essay for essay, _ in spliced], None, detail=True)
     pairs = np.array(
         [
             ((sentence.start + sentence.end) // 2 in inserted, sentence.drifts)
@@ -31,19 +32,19 @@ def drift(name: str) -> list[str]:
         ]
     )
     hits = pairs.all(axis=1).sum()
-    plain = engine.results([case.essay(*case.sentences) for case in cases(name)], None, detail=True)
+    plain = scorer.results([case.essay(*case.sentences) for case in cases(name)], None, detail=True)
     shown = np.mean([bool(result.feedback and result.feedback.drifting_passages) for result in plain])
     return [name, f"{hits / pairs[:, 1].sum():.2f}", f"{hits / pairs[:, 0].sum():.2f}", f"{shown:.0%}"]
 
 
 def unaddressed(system: str) -> list[str]:
     """Responses follow their prompt's order, so one cut to its opening leaves out the last part."""
-    engine, whole, cut = contestants().engines[system], list[bool](), list[bool]()
+    scorer, whole, cut = contestants().scorers[system], list[bool](), list[bool]()
     for reference in references():
         if len(parts := prompt_parts(reference.typed)) > 2:
             sentences, kept = reference.sentences, max(round(0.4 * len(reference.sentences)), 1)
             essays = [Essay("", " ".join(each)) for each in (sentences, sentences[:kept], sentences[-kept:])]
-            results = engine.results(essays, reference.typed, detail=True)
+            results = scorer.results(essays, Task(reference.typed), detail=True)
             named = [each.feedback.unaddressed_parts if each.feedback else () for each in results]
             whole += [part in named[0] for part in parts]
             cut += [parts[-1] in named[1], parts[0] in named[2]]

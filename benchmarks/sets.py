@@ -7,17 +7,18 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from cachetools import FIFOCache
 
 from benchmarks.page import INDEX, ROOT, SHARED, WORK
 from indexes.store.atomic import replace_file
 from indexes.store.index import open_index
-from onprompt.evaluation.marked import Marked, marked_essays
 from onprompt.evaluation.metrics import Rows
 from onprompt.evaluation.systems import Contestants, Texts
 from onprompt.inputs import read_inputs
+from onprompt.marked import Marked, marked_essays
 from onprompt.reading import Columns
 from onprompt.settings import Settings
-from scoring.encoder.onnx import Encoder, load_encoder
+from scoring.encoder.onnx import OnnxEncoder, load_encoder
 
 # The targets are set on these four.
 REAL = ("ellipse_titles", "ellipse", "persuade", "cefr_asag")
@@ -47,9 +48,9 @@ def essay_set(name: str, score_column: str | None = None) -> EssaySet:
 
 
 @contextmanager
-def remembering(encoder: Encoder, name: str) -> Iterator[None]:
+def remembering(encoder: OnnxEncoder, name: str) -> Iterator[None]:
     path = WORK / f"{name}.npz"
-    encoder.capacity = sys.maxsize
+    encoder.remembered = FIFOCache(sys.maxsize)
     if path.exists():
         with np.load(path) as file:
             if file["fingerprint"] == encoder.fingerprint:
@@ -68,6 +69,6 @@ def remembering(encoder: Encoder, name: str) -> Iterator[None]:
 def stored_vectors() -> Iterator[None]:
     """Encoding is most of the quality benchmarks' time, and they share their texts."""
     peer = contestants().peer_encoder
-    assert peer is not None
+    assert isinstance(peer, OnnxEncoder)
     with remembering(load_encoder(), "int8"), remembering(peer, "fp32"):
         yield

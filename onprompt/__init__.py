@@ -3,16 +3,28 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from indexes.errors import OnpromptError
-from prf.expansion import Expansion
+from onprompt.shadowing import check_not_shadowed
+
+check_not_shadowed()
 
 if TYPE_CHECKING:
+    from indexes.errors import OnpromptError
+    from onprompt.api import build_index, expand, score
     from onprompt.reading import Columns
-    from onprompt.scorer import Scorer, build_index, expand, score
+    from onprompt.scorer import Scorer
+    from prf.expansion import Expansion
     from scoring.feedback.feedback import Feedback
 
 __version__ = "1.0.0"
 __all__ = ["Columns", "Expansion", "Feedback", "OnpromptError", "Scorer", "build_index", "expand", "score"]
+
+# Names that are not in onprompt.api.
+_HOMES = {
+    "Columns": "onprompt.reading",
+    "Expansion": "prf.expansion",
+    "Feedback": "scoring.feedback.feedback",
+    "OnpromptError": "indexes.errors",
+}
 
 if not TYPE_CHECKING:
 
@@ -20,4 +32,4 @@ if not TYPE_CHECKING:
         """The API loads on first use, which keeps numpy out of `onprompt --help`."""
         if name not in __all__:
             raise AttributeError(f"module 'onprompt' has no attribute {name!r}")
-        return getattr(import_module("onprompt.scorer"), name)
+        return getattr(import_module(_HOMES.get(name, "onprompt.api")), name)

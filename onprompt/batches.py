@@ -1,35 +1,30 @@
-"""Essays in batches, each paired with its prompt."""
+"""Essays in batches, each paired with its task."""
 
 import re
-from collections import OrderedDict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from onprompt.essay import OK, Essay
+from onprompt.topics import Topics
 from prf.expand import PromptError
-from scoring.model import Assessment, Batch, Topic
-from scoring.published.measures import Measure
+from scoring.batch import Batch, Topic
+from scoring.task.task import Task
 
-# One prompt for all essays, prompts by id, or None where the essays' table has its own prompt column.
-Prompts = str | Mapping[str, str] | None
-Assess = Callable[[Batch], list[Assessment]]
+# One task for all essays, tasks by prompt id, or None where the essays' table has its own prompt column.
+Tasks = Task | Mapping[str, Task] | None
 
 _MOST_CHARACTERS = 3_000_000
 _MOST_PROMPTS = 200
-_REMEMBERED_ESSAYS = 20_000
 _TASK_NUMBER = re.compile(r"(?:[pqt]|task|prompt|question|set|topic)[ _#.-]*\d+[a-z]?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Pending:
+class Plan:
     """Essay i is `batch.texts[places[i]]`, or cannot be scored. Equal essays share a place."""
 
     essays: Sequence[Essay]
     places: Sequence[int | None]
     batch: Batch
-
-    def asking(self, detail: bool, measure: Measure | None, min_words: int) -> "Pending":
-        return replace(self, batch=replace(self.batch, detail=detail, measure=measure, min_words=min_words))
 
 
 def batched(essays: Iterable[Essay], size: int) -> Iterator[list[Essay]]:
@@ -47,77 +42,57 @@ def batched(essays: Iterable[Essay], size: int) -> Iterator[list[Essay]]:
         yield batch
 
 
-def prompt_of(essay: Essay, prompts: Prompts) -> tuple[Essay, str]:
-    """The essay and its prompt. Where it has none, its status says why."""
-    if isinstance(prompts, str):
-        return essay, prompts
-    if prompts and essay.prompt_id in prompts:
-        return essay, prompts[essay.prompt_id]
-    if not prompts and essay.status == OK and _TASK_NUMBER.fullmatch(essay.prompt):
+def task_of(essay: Essay, tasks: Tasks) -> tuple[Essay, Task]:
+    """The essay and its task. Where it has none, its status says why."""
+    if isinstance(tasks, Task):
+        return essay, tasks
+    if tasks and essay.prompt_id in tasks:
+        return essay, tasks[essay.prompt_id]
+    if not tasks and essay.status == OK and _TASK_NUMBER.fullmatch(essay.prompt):
         message = (
             f"Its prompt is {essay.prompt!r}, which is only an id. Give the prompts' texts with --prompts."
         )
-        return replace(essay, prompt_id=essay.prompt, status="no_prompt", message=message), ""
+        return replace(essay, prompt_id=essay.prompt, status="no_prompt", message=message), Task("")
     if essay.prompt or essay.status != OK:
-        return essay, essay.prompt
-    if prompts and essay.prompt_id:
-        alike = [each for each in prompts if each.casefold() == essay.prompt_id.casefold()]
+        return essay, Task(essay.prompt)
+    if tasks and essay.prompt_id:
+        alike = [each for each in tasks if each.casefold() == essay.prompt_id.casefold()]
         if len(alike) == 1:
-            return essay, prompts[alike[0]]
-        known = ", ".join(list(prompts)[:5]) + ", ..." * (len(prompts) > 5)
+            return essay, tasks[alike[0]]
+        known = ", ".join(list(tasks)[:5]) + ", ..." * (len(tasks) > 5)
         message = f"The prompt table has no id {essay.prompt_id!r}. It has: {known}."
-        return replace(essay, status="unknown_prompt", message=message), ""
-    if prompts and len(prompts) == 1:
-        [(prompt_id, prompt)] = prompts.items()
-        return replace(essay, prompt_id=prompt_id), prompt
+        return replace(essay, status="unknown_prompt", message=message), Task("")
+    if tasks and len(tasks) == 1:
+        [(prompt_id, task)] = tasks.items()
+        return replace(essay, prompt_id=prompt_id), task
     message = "It has no prompt. Give it a prompt id (a column, or its folder's name), or give one for all."
-    return replace(essay, status="no_prompt", message=message), ""
+    return replace(essay, status="no_prompt", message=message), Task("")
 
 
-def plan(essays: Sequence[Essay], prompts: Prompts, topic_of: Callable[[str], Topic]) -> Pending:
+def plan_batch(essays: Sequence[Essay], tasks: Tasks, topic_of: Topics, detail: bool) -> Plan:
     """A bad prompt in a table spoils only its own essays; the one prompt of a run is an error."""
-    if isinstance(prompts, str):
-        topic_of(prompts)
+    if isinstance(tasks, Task):
+        topic_of(tasks)
     topics: list[Topic] = []
-    numbers: dict[str, int | PromptError] = {}
+    numbers: dict[Task, int | PromptError] = {}
     distinct: dict[tuple[str, int], int] = {}
     paired: list[Essay] = []
     places: list[int | None] = []
     for given in essays:
-        essay, prompt = prompt_of(given, prompts)
-        if essay.status == OK and prompt not in numbers:
+        essay, task = task_of(given, tasks)
+        if essay.status == OK and task not in numbers:
             try:
-                topics.append(topic_of(prompt))
-                numbers[prompt] = len(topics) - 1
+                topics.append(topic_of(task))
+                numbers[task] = len(topics) - 1
             except PromptError as error:
-                numbers[prompt] = error
-        number = numbers[prompt] if essay.status == OK else None
+                numbers[task] = error
+        number = numbers[task] if essay.status == OK else None
         if isinstance(number, PromptError):
             essay = replace(essay, status="bad_prompt", message=str(number))
         paired.append(essay)
         places.append(
             distinct.setdefault((essay.text, number), len(distinct)) if isinstance(number, int) else None
         )
-    return Pending(
-        paired, places, Batch([text for text, _ in distinct], topics, [own for _, own in distinct])
+    return Plan(
+        paired, places, Batch([text for text, _ in distinct], topics, [own for _, own in distinct], detail)
     )
-
-
-def remembering(assess: Assess) -> Assess:
-    """The same function, which does not assess again an essay that it met lately with the same prompt."""
-    recent: OrderedDict[tuple[int, int, str], Assessment] = OrderedDict()
-
-    def assess_new(batch: Batch) -> list[Assessment]:
-        keys = [
-            (hash(text), len(text), batch.topics[own].prompt)
-            for text, own in zip(batch.texts, batch.own, strict=True)
-        ]
-        new = [at for at, key in enumerate(keys) if key not in recent]
-        rest = replace(batch, texts=[batch.texts[at] for at in new], own=[batch.own[at] for at in new])
-        recent.update(zip([keys[at] for at in new], assess(rest), strict=True))
-        assessments = [recent[key] for key in keys]
-        while len(recent) > _REMEMBERED_ESSAYS:
-            recent.popitem(last=False)
-        return assessments
-
-    return assess_new

@@ -1,20 +1,18 @@
-"""Assess batches on a Dask cluster. Workers get the yardstick, and need neither Java nor the index."""
+"""Assess batches on a Dask cluster. Workers get the scoring model, and need neither Java nor the index."""
 
-import threading
 import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
 from distributed.comm.core import CommClosedError
 
 from indexes.errors import OnpromptError
-from scoring.model import Assessment, Batch, assessor
-from scoring.published.measures import Measure
-from scoring.relevance.space import Yardstick
+from scoring.batch import Batch
+from scoring.model import Assessment, ScoringModel
 
 _WAIT_SECONDS = 30
 
@@ -22,19 +20,14 @@ _WAIT_SECONDS = 30
 class _Kit(WorkerPlugin):
     """The scheduler hands a plugin to every worker, also to one that joins or restarts later."""
 
-    def __init__(self, yardstick: Yardstick, measure: Measure | None) -> None:
-        self.yardstick, self.measure = yardstick, measure
-
-    def setup(self, worker: Any) -> None:
-        self.lock = threading.Lock()
-        self.assess = assessor(self.yardstick)
+    def __init__(self, model: ScoringModel) -> None:
+        self.model = model
 
 
 def _assess_on_worker(kit_name: str, batch: Batch) -> list[Assessment]:
     kit = get_worker().plugins[kit_name]
     assert isinstance(kit, _Kit)
-    with kit.lock:
-        return kit.assess(replace(batch, measure=kit.measure))
+    return kit.model.assess(batch)
 
 
 @dataclass(frozen=True)
@@ -58,9 +51,7 @@ class Cluster:
 
     def submit(self, batch: Batch) -> Callable[[], list[Assessment]]:
         """Start on a batch. The function returned waits for its assessments."""
-        future = self.client.submit(
-            _assess_on_worker, self.kit_name, replace(batch, measure=None), pure=False
-        )
+        future = self.client.submit(_assess_on_worker, self.kit_name, batch, pure=False)
 
         def collect() -> list[Assessment]:
             while True:
@@ -73,7 +64,7 @@ class Cluster:
 
 
 @contextmanager
-def connect(address: str, yardstick: Yardstick, measure: Measure | None) -> Iterator[Cluster]:
+def connect(address: str, model: ScoringModel) -> Iterator[Cluster]:
     try:
         client: Any = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
@@ -83,7 +74,7 @@ def connect(address: str, yardstick: Yardstick, measure: Measure | None) -> Iter
     with client:
         name = f"onprompt-{uuid.uuid4().hex}"
         try:
-            client.register_plugin(_Kit(yardstick, measure), name=name)
+            client.register_plugin(_Kit(model), name=name)
             try:
                 yield Cluster(client, name, address)
             finally:

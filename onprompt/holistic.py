@@ -1,8 +1,9 @@
 """Holistic models: from marked essays to a stored model, and from a stored model to marks."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -12,20 +13,23 @@ from indexes.progress import progress_bar
 from indexes.store.index import Index
 from indexes.trigrams import TrigramsUnavailableError, load_trigrams
 from onprompt.batches import batched
-from onprompt.engine import Engine
 from onprompt.essay import Essay
-from onprompt.evaluation.marked import Marked
-from onprompt.settings import Settings
-from prf.expand import PromptError
+from onprompt.marked import Marked
+from onprompt.topics import Topics, topics
 from prf.expansion import ExpansionSettings
+from scoring.batch import Batch
 from scoring.encoder.onnx import EncoderUnavailableError, load_encoder
+from scoring.encoder.protocol import Encoder
 from scoring.holistic.features import GROUPS, Table, groups_of, tabulate
 from scoring.holistic.model import Model, check_marks, fit_model
 from scoring.holistic.parser import ParserUnavailableError, load_parser
 from scoring.holistic.scaling import Floats
 from scoring.holistic.script import ENCODER, PARSER, TRIGRAMS, Script, Tools
 from scoring.holistic.storage import Training, check_destination, load_model, save_model
+from scoring.model import Assessment, ScoringModel
 from scoring.published.overlap import Overlap
+from scoring.relevance.calibration import essay_relevance
+from scoring.task.task import Task
 
 _log = logging.getLogger("onprompt")
 _Unavailable = (ParserUnavailableError, TrigramsUnavailableError, EncoderUnavailableError)
@@ -34,31 +38,34 @@ _BATCH = 64
 
 
 class Reader:
-    """Turns essays into the features of some groups. Its engines are its own, whatever a run's settings."""
+    """Turns essays into the features of some groups. Its scores are its own, whatever a run's settings."""
 
     def __init__(
         self, index: Index, tools: Tools, groups: Sequence[str], stores_prompts: bool = True
     ) -> None:
         self.index, self.tools, self.groups = index, tools, list(groups)
-        self._paper = Engine(index, Settings(ExpansionSettings("prf"), fast=True), stores_prompts)
-        encoded = tools.encoder is not None
-        self._ours = Engine(index, Settings(fast=not encoded, require_encoder=encoded), stores_prompts)
+        self._paper = topics(index, ExpansionSettings("prf"), stores_prompts)
+        self._ours = topics(index, ExpansionSettings(), stores_prompts)
+        self._model: Callable[[Encoder | None], ScoringModel] = cache(partial(ScoringModel.load, index))
 
     def usable(self, marked: Marked) -> Marked:
-        return marked.expandable(self._paper.expand)
+        return marked.expandable(lambda prompt: self._paper(Task(prompt)))
 
     def _relevance(self, essays: Sequence[Essay]) -> list[dict[str, float]]:
-        """Only an essay with no words has no scores, and it shares nothing with its prompt."""
+        """An essay with no words shares nothing with its prompt."""
+
+        def assess(topic_of: Topics, encoder: Encoder | None) -> list[Assessment]:
+            numbers = {prompt: at for at, prompt in enumerate(dict.fromkeys(each.prompt for each in essays))}
+            texts, own = [each.text for each in essays], [numbers[each.prompt] for each in essays]
+            return self._model(encoder).assess(Batch(texts, [topic_of(Task(each)) for each in numbers], own))
+
         scores: list[dict[str, float]] = [{} for _ in essays]
-        for engine, groups, names in (
-            (self._paper, ("PR", "semPR"), Overlap._fields),
-            (self._ours, ("relevance",), ("relevance",)),
-        ):
-            if any(group in self.groups for group in groups):
-                for own, result in zip(scores, engine.results(essays, None), strict=True):
-                    if result.row.status == "bad_prompt":
-                        raise PromptError(result.row.message)
-                    own.update({name: getattr(result.row, name) or 0.0 for name in names})
+        if "PR" in self.groups or "semPR" in self.groups:
+            for own, found in zip(scores, assess(self._paper, None), strict=True):
+                own.update(zip(Overlap._fields, found.overlap, strict=True))
+        if "relevance" in self.groups:
+            for own, found in zip(scores, assess(self._ours, self.tools.encoder), strict=True):
+                own["relevance"] = float(essay_relevance(found.z_score).round(6)) if found.words else 0.0
         return scores
 
     def _scripts(self, texts: Sequence[str], prompts: Sequence[str]) -> Iterator[Script]:

@@ -6,9 +6,10 @@ from itertools import chain, islice
 from pathlib import Path
 
 from indexes.errors import OnpromptError
-from onprompt.batches import Prompts
+from onprompt.batches import Tasks
 from onprompt.essay import Essay
 from onprompt.reading import Columns, read_essays, read_prompts
+from scoring.task.task import Task
 
 # How many essays are searched for a prompt of their own, when none is given.
 _LOOK_AHEAD = 1000
@@ -19,13 +20,19 @@ def is_file_name(text: object) -> bool:
     return isinstance(text, str) and "." in text and os.path.isfile(text)  # noqa: PTH113 (never raises)
 
 
+def tasks_from(prompt: str | None, prompts: Mapping[str, str] | None) -> Tasks:
+    if prompt is not None:
+        return Task(prompt)
+    return None if prompts is None else {key: Task(text) for key, text in prompts.items()}
+
+
 def read_inputs(
     paths: Sequence[Path],
     prompt: str | None,
     prompts: Path | Mapping[str, str] | None,
     columns: Columns,
     skip: Sequence[Path] = (),
-) -> tuple[Iterator[Essay], Prompts]:
+) -> tuple[Iterator[Essay], Tasks]:
     """Read essays for one prompt, for prompts by id, or for the prompts in their own table."""
     if isinstance(prompts, Path):
         skip, prompts = [*skip, prompts], read_prompts(prompts, columns)
@@ -38,4 +45,4 @@ def read_inputs(
                 "or name their table's prompt column with --prompt-column."
             )
         essays = chain(first, essays)
-    return essays, prompts if prompt is None else prompt
+    return essays, tasks_from(prompt, prompts)

@@ -1,15 +1,18 @@
 """Finished batches on disk, so that a long run needs little memory and a killed one can resume.
 
 A batch is filed under a digest of everything that decides its rows. A second run therefore takes up exactly
-those batches whose essays, prompts, settings and index are unchanged.
+those batches whose essays, tasks, settings and index are unchanged.
 """
 
+import hashlib
 import json
 import shutil
 import tempfile
+import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,41 +20,94 @@ from filelock import FileLock, Timeout
 
 from indexes.errors import OnpromptError
 from indexes.store.atomic import replace_file
+from onprompt.batches import Plan
+from onprompt.essay import OK
+from onprompt.output.columns import Row
+from onprompt.results import Result
+from scoring.feedback.feedback import Feedback
 
-_PARTS = ("signatures", "ids", "rows", "sentences")
+
+@cache
+def _adapter(kind: type) -> Any:
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(kind)
 
 
-@dataclass(frozen=True)
+def _checksum(body: bytes) -> bytes:
+    return b"%08x" % zlib.crc32(body)
+
+
+@dataclass
 class Journal:
-    """A batch is a file with one line of JSON for each of its parts."""
+    """A batch is a file: a checksum, then its results as JSON. `settings` are all else that decides them."""
 
     folder: Path
+    settings: str
+    keys: list[str] = field(default_factory=list)
+    resumed: int = 0
 
-    def has(self, key: str) -> bool:
-        try:
-            return (self.folder / key).read_bytes().count(b"\n") == len(_PARTS)
-        except FileNotFoundError:
-            return False
+    def enter(self, plan: Plan) -> str:
+        """Give the run's next batch its key."""
+        decisive = [self.settings, [topic.task for topic in plan.batch.topics], plan.places, plan.batch.own]
+        decisive += [
+            (each.essay_id, each.prompt_id, each.student, each.message, each.extra) for each in plan.essays
+        ]
+        text = "\0".join([repr(decisive), *plan.batch.texts])
+        self.keys.append(hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest())
+        return self.keys[-1]
 
-    def add(self, key: str, **parts: object) -> None:
+    def save(self, key: str, results: Sequence[Result]) -> None:
+        entries = [(r.row, r.extra, r.z_score, r.signature.hex(), r.feedback) for r in results]
+        body = json.dumps(entries, default=vars).encode()
         with replace_file(self.folder / key) as temporary:
-            temporary.write_bytes("".join(json.dumps(parts[name]) + "\n" for name in _PARTS).encode())
+            temporary.write_bytes(_checksum(body) + body)
 
-    def read(self, keys: Sequence[str], part: str) -> Iterator[Any]:
-        """One part of each batch."""
-        for key in keys:
-            with (self.folder / key).open("rb") as file:
-                for _ in range(_PARTS.index(part)):
-                    file.readline()
-                yield json.loads(file.readline())
+    def _load(self, key: str) -> list[Result]:
+        """Empty if the batch is absent or damaged."""
+        with suppress(FileNotFoundError):
+            content = (self.folder / key).read_bytes()
+            if content[:8] == _checksum(content[8:]):
+                return [
+                    Result(
+                        Row._make(row),
+                        extra,
+                        z_score,
+                        bytes.fromhex(signature),
+                        feedback and _adapter(Feedback).validate_python(feedback),
+                    )
+                    for row, extra, z_score, signature, feedback in json.loads(content[8:])
+                ]
+        return []
+
+    def resume(self, key: str, plan: Plan) -> list[Result]:
+        """The batch's results if it was finished before, with their texts and topics put back."""
+        results, batch = self._load(key), plan.batch
+        self.resumed += len(results)
+        return [
+            result._replace(
+                text=essay.text,
+                topic=batch.topics[batch.own[at]] if at is not None and result.row.status == OK else None,
+            )
+            for result, essay, at in zip(results, plan.essays, plan.places, strict=False)
+        ]
+
+    def replay(self) -> Iterator[Result]:
+        """This run's results again, without their texts and topics."""
+        for key in self.keys:
+            if not (results := self._load(key)):
+                raise OnpromptError(
+                    f"Finished work in {self.folder} was damaged. Run the same command again."
+                )
+            yield from results
 
 
 @contextmanager
-def open_journal(output: Path | None) -> Iterator[Journal]:
+def open_journal(output: Path | None, settings: str) -> Iterator[Journal]:
     """The journal beside an output file. It is removed once the block succeeds."""
     if output is None:
         with tempfile.TemporaryDirectory(prefix="onprompt-") as temporary:
-            yield Journal(Path(temporary))
+            yield Journal(Path(temporary), settings)
         return
     folder = output.with_name(f".{output.name}.partial")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -64,7 +120,7 @@ def open_journal(output: Path | None) -> Iterator[Journal]:
         ) from None
     finished = False
     try:
-        yield Journal(folder)
+        yield Journal(folder, settings)
         finished = True
     finally:
         lock.release()

@@ -1,90 +1,100 @@
-"""What comes out for each essay, and its columns."""
+"""What comes out for each essay: from the scoring model's assessment to a row."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
+from onprompt.batches import Plan
 from onprompt.essay import OK, Essay
-from onprompt.output.tables import Cell
+from onprompt.output.columns import Row, SentenceRow
+from scoring.batch import Topic
 from scoring.feedback.feedback import Feedback
-from scoring.model import Assessment, Topic
-
-SENTENCE_COLUMNS = ("essay_id", "prompt_id", "sentence_no", "start", "end", "sentence", "relevance")
-
-
-class Row(NamedTuple):
-    """One line of the score table. The scores are None unless `status` is "ok"."""
-
-    essay_id: str
-    student: str
-    prompt_id: str
-    status: str
-    relevance: float | None = None
-    off_topic: bool | None = None
-    flags: str = ""
-    words: int | None = None
-    cosine: float | None = None
-    expanded_cosine: float | None = None
-    expansion_cosine: float | None = None
-    essay_coverage: float | None = None
-    prompt_coverage: float | None = None
-    expanded_essay_coverage: float | None = None
-    expanded_prompt_coverage: float | None = None
-    matched_terms: str = ""
-    method: str = ""
-    message: str = ""
-
-    def remarked(self, message: str, flag: str = "") -> "Row":
-        return self._replace(
-            flags=";".join(filter(None, (self.flags, flag))), message=f"{self.message} {message}".strip()
-        )
-
-    def duplicating(self, essay_id: str) -> "Row":
-        return self.remarked(f"Nearly the same as {essay_id}.", "near_duplicate")
+from scoring.flags.near_duplicate import NO_SIGNATURE
+from scoring.model import Assessment
+from scoring.published.overlap import Overlap
+from scoring.relevance.calibration import essay_relevance
+from scoring.verdict import OFF_TOPIC, OffTopicRule, definiteness, off_topic
 
 
 class Result(NamedTuple):
-    """An essay and its row. `topic` and `assessment` are None where it could not be scored."""
+    """An essay's row, its input's other columns, and what comparisons and pages need besides.
 
-    essay: Essay
+    A journal keeps all but `text` and `topic`. `topic` is None where the essay could not be scored.
+    """
+
     row: Row
+    extra: Mapping[str, str]
+    z_score: float = 0.0
+    signature: bytes = NO_SIGNATURE
+    feedback: Feedback | None = None
+    text: str = ""
     topic: Topic | None = None
-    assessment: Assessment | None = None
-    predicted_score: float | None = None
 
-    @property
-    def feedback(self) -> Feedback | None:
-        return self.assessment.feedback if self.assessment else None
-
-    def sentence_rows(self) -> Iterator[tuple[Cell, ...]]:
+    def sentence_rows(self) -> Iterator[SentenceRow]:
+        ids = self.row.essay_id, self.row.prompt_id
         for number, each in enumerate(self.feedback.sentences if self.feedback else (), start=1):
-            yield (
-                self.row.essay_id,
-                self.row.prompt_id,
-                number,
-                each.start,
-                each.end,
-                each.text,
-                each.relevance,
-            )
+            yield SentenceRow(*ids, number, each.start, each.end, each.text, each.relevance)
 
 
-class Layout(NamedTuple):
-    """The columns after `Row`'s: `predicted_score`, and those carried through from the input."""
+def _unscored(essay: Essay, status: str, message: str) -> Result:
+    row = Row(essay.essay_id, essay.student, essay.prompt_id, status, message=message)
+    return Result(row, essay.extra, text=essay.text)
 
-    predicted: bool = False
-    kept: Sequence[str] = ()
 
-    @property
-    def header(self) -> list[str]:
-        ours = [*Row._fields, *["predicted_score"] * self.predicted]
-        return ours + [f"input_{name}" if name in ours else name for name in self.kept]
+def _message(is_off_topic: bool, *reasons: str) -> str:
+    return " ".join(filter(None, (OFF_TOPIC * is_off_topic, *reasons)))
 
-    def extras(self, result: Result) -> list[Cell]:
-        kept = [result.essay.extra.get(name, "") for name in self.kept]
-        return [result.predicted_score, *kept] if self.predicted else list(kept)
 
-    def cells(self, result: Result) -> list[Cell]:
-        return [*result.row, *self.extras(result)]
+def conclude(
+    plan: Plan,
+    assessments: Sequence[Assessment],
+    marks: Sequence[float] | None,
+    rule: OffTopicRule,
+    method: str,
+) -> list[Result]:
+    """A result for each essay of a batch, in order."""
+    batch, z_scores = plan.batch, [each.z_score for each in assessments]
+    definite = definiteness([each.prompt for each in batch.expansions])[list(batch.own)]
+    is_off = off_topic(z_scores, rule.alone(definite, [each.words for each in assessments])).tolist()
+    relevance = essay_relevance(z_scores).round(6).tolist()
+
+    def result(essay: Essay, at: int | None) -> Result:
+        if at is None:
+            return _unscored(essay, essay.status, essay.message)
+        if not (found := assessments[at]).words:
+            return _unscored(essay, "empty", "It has no words.")
+        overlap: dict[str, Any] = dict(zip(Overlap._fields, found.overlap, strict=True))
+        row = Row(
+            essay.essay_id,
+            essay.student,
+            essay.prompt_id,
+            OK,
+            relevance=relevance[at],
+            off_topic=is_off[at],
+            flags=";".join(flag.name for flag in found.flags),
+            words=found.words,
+            **overlap,
+            matched_terms=found.matched_terms,
+            method=method,
+            message=_message(is_off[at], *(flag.message for flag in found.flags), essay.message),
+            predicted_score=marks[at] if marks else None,
+        )
+        topic = batch.topics[batch.own[at]]
+        return Result(row, essay.extra, found.z_score, found.signature, found.feedback, essay.text, topic)
+
+    return list(map(result, plan.essays, plan.places))
+
+
+def in_cohort(result: Result, z_score: float, rule: OffTopicRule) -> Result:
+    """The result with the z-score that its cohort gives it."""
+    row = result.row
+    is_off = bool(off_topic(z_score, rule.in_cohort(row.words or 0)))
+    row = row._replace(
+        relevance=round(float(essay_relevance(z_score)), 6),
+        off_topic=is_off,
+        method=f"{row.method}+cohort",
+        message=_message(is_off, row.message.removeprefix(OFF_TOPIC).lstrip()),
+    )
+    return result._replace(row=row, z_score=z_score)
 
 
 class Tally:

@@ -1,6 +1,5 @@
 """One `score` run: essays in, files out."""
 
-import hashlib
 import json
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,13 +11,17 @@ from pathlib import Path
 from indexes.errors import OnpromptError
 from indexes.store.atomic import replace_file
 from onprompt import __version__
-from onprompt.batches import Pending, Prompts
-from onprompt.engine import Engine, find_twins, signature
+from onprompt.batches import Tasks
+from onprompt.comparison import Comparison
 from onprompt.essay import Essay
-from onprompt.journal import Journal, open_journal
-from onprompt.output.tables import Cell, Rows, check_output, write_table
-from onprompt.results import SENTENCE_COLUMNS, Layout, Result, Row, Tally
-from onprompt.workers import Workers, open_workers, scored
+from onprompt.executors import open_executor
+from onprompt.journal import open_journal
+from onprompt.output.columns import SentenceRow
+from onprompt.output.tables import Cell, check_output, write_table
+from onprompt.results import Result, Tally
+from onprompt.scorer import Scorer
+from onprompt.settings import DEFAULT_MEASURE
+from prf.expansion import VECTOR_METHODS
 
 _log = logging.getLogger("onprompt")
 
@@ -50,121 +53,80 @@ class Outputs:
             check_report(self.report, inputs)
 
 
-def _record(engine: Engine) -> dict[str, object]:
-    manifest = engine.index.manifest
+def _record(scorer: Scorer) -> dict[str, object]:
+    manifest = scorer.index.manifest
     return {
         "version": __version__,
-        "index": {"location": engine.index.location, "id": manifest.id, "documents": manifest.documents},
-        "method": engine.method,
-        "settings": asdict(engine.settings),
+        "index": {"location": scorer.index.location, "id": manifest.id, "documents": manifest.documents},
+        "method": scorer.method,
+        "settings": asdict(scorer.settings),
     }
 
 
-@dataclass(frozen=True)
-class Run:
-    engine: Engine
-    prompts: Prompts
-    outputs: Outputs
-    scheduler: str | None = None
-    progress: Progress = lambda done: None
+def _stored_models(scorer: Scorer) -> list[tuple[str, int]]:
+    """When each trained file that the settings may use was written."""
+    settings = scorer.settings
+    folders = [settings.model] if settings.model else []
+    if settings.sentence_measure != DEFAULT_MEASURE or settings.expansion.method in VECTOR_METHODS:
+        folders += [
+            each for each in scorer.index.store("").iterdir() if each.name not in ("bank", "expansions")
+        ]
+    return [
+        (file.name, file.stat().st_mtime_ns)
+        for each in sorted(folders)
+        for file in [each, *sorted(each.rglob("*"))]
+    ]
 
-    @property
-    def _layout(self) -> Layout:
-        return Layout(self.engine.settings.model is not None, self.outputs.kept)
 
-    @property
-    def _detail(self) -> bool:
-        return bool(self.outputs.sentences or self.outputs.report)
+def score_to_files(
+    scorer: Scorer,
+    essays: Iterable[Essay],
+    tasks: Tasks,
+    outputs: Outputs,
+    scheduler: str | None = None,
+    progress: Progress = lambda done: None,
+) -> Tally:
+    """Results wait in the journal, and in memory too if a cohort or a report needs them all at once."""
+    detail = bool(outputs.sentences or outputs.report)
+    decisive = repr([_record(scorer), detail, outputs.kept, _stored_models(scorer)])
+    with (
+        open_executor(scorer.detailed_model if detail else scorer.model, scheduler) as executor,
+        open_journal(outputs.scores, decisive) as journal,
+    ):
 
-    def score(self, essays: Iterable[Essay]) -> Tally:
-        """Stream through a journal, unless a cohort or a report needs every essay at once."""
-        with open_workers(self.engine, self.scheduler) as workers:
-            if self.engine.settings.cohort or self.outputs.report:
-                return self._in_memory(essays, workers)
-            with open_journal(self.outputs.scores) as journal:
-                return self._write_journal(journal, self._fill_journal(journal, essays, workers))
+        def scored() -> Iterator[Result]:
+            for results in scorer.batches(essays, tasks, detail, executor, journal):
+                progress(len(results))
+                yield from results
+            if journal.resumed:
+                _log.warning("Resumed: %s essays were already scored.", f"{journal.resumed:,}")
 
-    def _in_memory(self, essays: Iterable[Essay], workers: Workers) -> Tally:
-        results: list[Result] = []
-        work = (
-            ("", self.engine.plan(batch, self.prompts, self._detail)) for batch in self.engine.batches(essays)
-        )
-        for _, batch in scored(self.engine, work, workers):
-            results += batch
-            self.progress(len(batch))
-        results = self.engine.compared(results)
-        if self.outputs.report:
+        if not (scorer.settings.cohort or outputs.report):
+            comparison = Comparison(scored())
+            return _write(scorer, outputs, lambda: comparison.marked(journal.replay()))
+        results = scorer.compared(list(scored()))
+        if outputs.report:
             from onprompt.report import write_report
 
-            write_report(self.outputs.report, results, self.engine)
-        rows = ((result.row, self._layout.extras(result)) for result in results)
-        return self._write(rows, chain.from_iterable(map(Result.sentence_rows, results)))
+            write_report(outputs.report, results, scorer)
+        return _write(scorer, outputs, lambda: results)
 
-    def _key(self, pending: Pending) -> str:
-        decisive = [_record(self.engine), self._detail, self.outputs.kept, self.engine.stored_models]
-        decisive += [topic.prompt for topic in pending.batch.topics]
-        decisive += [pending.places, pending.batch.own]
-        decisive += [
-            (each.essay_id, each.prompt_id, each.student, each.message, each.extra) for each in pending.essays
-        ]
-        return hashlib.sha256(
-            "\0".join([repr(decisive), *pending.batch.texts]).encode("utf-8", "surrogatepass")
-        ).hexdigest()
 
-    def _fill_journal(self, journal: Journal, essays: Iterable[Essay], workers: Workers) -> list[str]:
-        keys: list[str] = []
-        resumed = 0
+def _write(scorer: Scorer, outputs: Outputs, results: Callable[[], Iterable[Result]]) -> Tally:
+    tally, layout = Tally(), scorer.layout(outputs.kept)
 
-        def unfinished() -> Iterator[tuple[str, Pending]]:
-            nonlocal resumed
-            for batch in self.engine.batches(essays):
-                pending = self.engine.plan(batch, self.prompts, self._detail)
-                keys.append(self._key(pending))
-                if journal.has(keys[-1]):
-                    resumed += len(batch)
-                    self.progress(len(batch))
-                else:
-                    yield keys[-1], pending
+    def counted() -> Iterator[Sequence[Cell]]:
+        for result in results():
+            tally.add(result.row)
+            yield layout.cells(result.row, result.extra)
 
-        layout = self._layout
-        for key, results in scored(self.engine, unfinished(), workers):
-            journal.add(
-                key,
-                signatures=b"".join(map(signature, results)).hex(),
-                ids=[result.row.essay_id for result in results],
-                rows=[(result.row, layout.extras(result)) for result in results],
-                sentences=[row for result in results for row in result.sentence_rows()],
-            )
-            self.progress(len(results))
-        if resumed:
-            _log.warning("Resumed: %s essays were already scored.", f"{resumed:,}")
-        return keys
-
-    def _write_journal(self, journal: Journal, keys: Sequence[str]) -> Tally:
-        twins = find_twins(b"".join(map(bytes.fromhex, journal.read(keys, "signatures"))))
-        ids, rows, sentences = (
-            chain.from_iterable(journal.read(keys, part)) for part in ("ids", "rows", "sentences")
+    if outputs.sentences:
+        write_table(
+            outputs.sentences, SentenceRow._fields, chain.from_iterable(map(Result.sentence_rows, results()))
         )
-        names = list(ids)
-        marked = (
-            (Row._make(row) if twin < 0 else Row._make(row).duplicating(names[twin]), extras)
-            for (row, extras), twin in zip(rows, twins, strict=True)
-        )
-        return self._write(marked, sentences)
-
-    def _write(self, rows: Iterable[tuple[Row, Sequence[Cell]]], sentences: Rows) -> Tally:
-        tally = Tally()
-
-        def counted() -> Iterator[Sequence[Cell]]:
-            for row, extras in rows:
-                tally.add(row)
-                yield (*row, *extras)
-
-        if self.outputs.sentences:
-            write_table(self.outputs.sentences, SENTENCE_COLUMNS, sentences)
-        write_table(self.outputs.scores, self._layout.header, counted())
-        if scores := self.outputs.scores:
-            record = _record(self.engine) | {"finished": datetime.now(UTC).isoformat(), "essays": vars(tally)}
-            with replace_file(scores.with_name(f"{scores.name}.run.json")) as temporary:
-                temporary.write_text(json.dumps(record, indent=2, default=str) + "\n", encoding="utf-8")
-        return tally
+    write_table(outputs.scores, layout.header, counted())
+    if scores := outputs.scores:
+        record = _record(scorer) | {"finished": datetime.now(UTC).isoformat(), "essays": vars(tally)}
+        with replace_file(scores.with_name(f"{scores.name}.run.json")) as temporary:
+            temporary.write_text(json.dumps(record, indent=2, default=str) + "\n", encoding="utf-8")
+    return tally

@@ -9,7 +9,6 @@ from typing import Any, TypedDict
 from indexes.errors import OnpromptError
 from prf.expansion import ExpansionSettings
 
-STRICTNESS = {"lenient": -0.7, "normal": 0.0, "strict": 1.0}
 DEFAULT_MEASURE = "default"
 
 
@@ -43,6 +42,8 @@ class Settings:
     model: Path | None = None
 
     def __post_init__(self) -> None:
+        from scoring.verdict import STRICTNESS  # It needs numpy, which `--help` does not.
+
         if self.strictness not in STRICTNESS:
             raise OnpromptError(
                 f"--strictness is {self.strictness!r}. Choose one of: {', '.join(STRICTNESS)}."

@@ -17,16 +17,16 @@ def demo(
 ) -> None:
     """Score the bundled sample essays. It needs no Wikipedia, and leaves your own index alone."""
     from onprompt.demo import ESSAYS, PROMPTS, sample_index
-    from onprompt.engine import Engine
     from onprompt.inputs import read_inputs
     from onprompt.reading import Columns
-    from onprompt.run import Outputs, Run
+    from onprompt.run import Outputs, score_to_files
+    from onprompt.scorer import Scorer
 
     scores = output / "scores.csv"
     outputs = Outputs(scores, report=output / "report.html")
     outputs.check([ESSAYS, PROMPTS])
-    essays, prompts = read_inputs([ESSAYS], None, PROMPTS, Columns())
-    tally = Run(Engine(sample_index()), prompts, outputs).score(essays)
+    essays, tasks = read_inputs([ESSAYS], None, PROMPTS, Columns())
+    tally = score_to_files(Scorer.of(sample_index()), essays, tasks, outputs)
     with scores.open(encoding="utf-8-sig", newline="") as file:
         print_table(
             ("essay_id", "relevance", "off_topic", "flags", "matched_terms"),

@@ -19,8 +19,8 @@ from onprompt.commands.options import (
 from onprompt.settings import Settings
 
 if TYPE_CHECKING:
-    from onprompt.evaluation.marked import Marked
     from onprompt.evaluation.systems import Texts
+    from onprompt.marked import Marked
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,13 @@ class _Options:
         self, source: EssayOptions, expansion: ExpansionOptions, column: str | None = None, **more: str
     ) -> "tuple[Marked, Texts]":
         from indexes.store.index import open_index
-        from onprompt.evaluation.marked import marked_essays
         from onprompt.evaluation.systems import FAST, Contestants, Texts
+        from onprompt.marked import marked_essays
 
         settings = Settings.from_options(vars(expansion) | {"method": self.method, "fast": self.fast} | more)
         contestants = Contestants.of(open_index(self.index), settings)
         marked = marked_essays(*source.read([column] if column else []), column)
-        marked = marked.expandable(contestants.engines[FAST].expand)
+        marked = marked.expandable(contestants.scorers[FAST].expand)
         texts = Texts(contestants, marked.texts, marked.by_prompt()[0])
         say(f"Evaluating {len(texts.texts):,} essays on {len(texts.prompts)} prompts.")
         return marked, texts

@@ -51,8 +51,8 @@ def train_model(
 ) -> None:
     """Learn to mark essays from marked ones, and list the strongest features."""
     from indexes.store.index import open_index
-    from onprompt.evaluation.marked import marked_essays
     from onprompt.holistic import train_holistic
+    from onprompt.marked import marked_essays
 
     opened = open_index(index)
     marked = marked_essays(*source.read(keep=[score_column]), score_column)
@@ -83,7 +83,7 @@ def evaluate_models(
 
     from indexes.store.index import open_index
     from onprompt.evaluation.holistic import HEADER, evaluate_holistic
-    from onprompt.evaluation.marked import marked_essays
+    from onprompt.marked import marked_essays
 
     opened = open_index(index)
     marked = marked_essays(*source.read(keep=[score_column]), score_column)

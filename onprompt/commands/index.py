@@ -13,10 +13,10 @@ _INTERRUPTED = 130
 
 
 def _prepare(index: "Index") -> None:
-    from onprompt.engine import prepare_index
+    from scoring.model import ScoringModel
 
     say("Expanding the reference prompts.")
-    prepare_index(index)
+    ScoringModel.load(index, None)
     say("Ready.")
 
 

@@ -14,7 +14,7 @@ from onprompt.settings import DEFAULT_MEASURE, Settings
 from prf.expansion import METHODS, ExpansionSettings
 
 if TYPE_CHECKING:
-    from onprompt.batches import Prompts
+    from onprompt.batches import Tasks
     from onprompt.essay import Essay
 
 MethodOption = Annotated[str, typer.Option(metavar="M", help=f"The expander: {', '.join(METHODS)}.")]
@@ -108,7 +108,7 @@ class EssayOptions:
     def files(self) -> list[Path]:
         return [*self.essays, *filter(None, (self.prompt_file, self.prompts))]
 
-    def read(self, keep: Sequence[str] = (), skip: Sequence[Path] = ()) -> "tuple[Iterator[Essay], Prompts]":
+    def read(self, keep: Sequence[str] = (), skip: Sequence[Path] = ()) -> "tuple[Iterator[Essay], Tasks]":
         """The essays, with the `keep` columns in their `extra`, and their prompts."""
         from onprompt.inputs import is_file_name, read_inputs
         from onprompt.reading import Columns, read_prompt_file

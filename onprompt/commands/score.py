@@ -36,17 +36,17 @@ def score(
     from tqdm import tqdm
 
     from indexes.store.index import open_index
-    from onprompt.engine import Engine
-    from onprompt.run import Outputs, Run
+    from onprompt.run import Outputs, score_to_files
+    from onprompt.scorer import Scorer
 
     # A run makes millions of rows and words and next to no cycles, so the collector can look in less often.
     gc.set_threshold(100_000)
     outputs = Outputs(output, sentences, report, tuple(dict.fromkeys(keep_column or ())))
     outputs.check(source.files)
-    essays, prompts = source.read(outputs.kept, skip=outputs.files)
-    engine = Engine(open_index(index), scoring.settings(expansion))
+    essays, tasks = source.read(outputs.kept, skip=outputs.files)
+    scorer = Scorer.of(open_index(index), scoring.settings(expansion))
     with tqdm(desc="Scoring", unit=" essays", disable=None, leave=False) as bar:
-        tally = Run(engine, prompts, outputs, scheduler, bar.update).score(essays)
+        tally = score_to_files(scorer, essays, tasks, outputs, scheduler, bar.update)
     say(str(tally))
     if outputs.files:
         say(f"Wrote {', '.join(map(str, outputs.files))}.")

@@ -33,17 +33,16 @@ def serve(
     from indexes.store.index import index_location
     from onprompt.server.access import TOKEN_VARIABLE, Access
     from onprompt.server.app import create_app
-    from onprompt.server.engine import open_engine
     from onprompt.server.listening import address, listen, web_server
+    from onprompt.server.startup import open_scorer
 
     access = Access.of(host, allow_host or (), os.environ.get(TOKEN_VARIABLE, ""))
     settings = scoring.settings(expansion)
     with listen(host, port) as listener, suppress(KeyboardInterrupt):
         say("Loading the index and the models...")
-        engine = open_engine(index, settings)
-        engine.warm_up()
-        server, url = web_server(create_app(engine, access)), address(listener)
-        if engine.on_sample:
+        scorer, on_sample = open_scorer(index, settings)
+        server, url = web_server(create_app(scorer, access, on_sample)), address(listener)
+        if on_sample:
             say(
                 f"There is no index yet at {index_location()}, so this is the bundled sample, which "
                 "knows only a few topics. "

@@ -7,9 +7,9 @@ import numpy as np
 
 from indexes.analysis.analyser import words
 from indexes.errors import OnpromptError
-from onprompt.evaluation.marked import Marked
 from onprompt.evaluation.metrics import Estimate, Rows, bootstrap, partial_spearman, pearson, spearman
 from onprompt.evaluation.systems import Texts
+from onprompt.marked import Marked
 from scoring.relevance.calibration import essay_relevance
 from scoring.text.cleaning import for_analyser
 from scoring.text.matrices import Floats
@@ -39,8 +39,8 @@ def _systems(texts: Texts) -> Iterator[tuple[str, Floats]]:
             yield "cos(p,s)", measures.cosine
         yield f"{method} p+e", measures.expanded_cosine
         yield f"{method} e\\p", measures.expansion_cosine
-    for name, engine in contestants.engines.items():
-        yield name, essay_relevance(texts.standings(engine))
+    for name, scorer in contestants.scorers.items():
+        yield name, essay_relevance(texts.z_scores(scorer))
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,9 +11,9 @@ from indexes.errors import OnpromptError
 from indexes.progress import progress_bar
 from indexes.store.index import Index
 from onprompt.evaluation.agreement import quadratic_weighted_kappa, steiger_test
-from onprompt.evaluation.marked import Marked
 from onprompt.evaluation.metrics import Floats, Rows, pearson, spearman
 from onprompt.holistic import training_reader
+from onprompt.marked import Marked
 from scoring.holistic.features import SYSTEMS, Table, rows_of
 from scoring.holistic.folds import prompt_dependent_folds, prompt_independent_folds
 from scoring.holistic.marks import fit_scale, nearest_marks

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from indexes.errors import OnpromptError
-from onprompt.engine import Engine
 from onprompt.evaluation.metrics import (
     Estimate,
     Rows,
@@ -16,11 +15,10 @@ from onprompt.evaluation.metrics import (
     rank_credit,
 )
 from onprompt.evaluation.systems import COHORT, Texts
-from onprompt.settings import STRICTNESS
-from scoring.model import essay_points
-from scoring.relevance.calibration import definiteness, off_topic_bar
-from scoring.relevance.cohort import cohort_bar, cohort_standings
+from onprompt.scorer import Scorer
+from scoring.relevance.cohort import cohort_z_scores
 from scoring.text.matrices import Floats
+from scoring.verdict import definiteness, off_topic
 
 COHORT_SIZE, STRAYS = 25, 3
 _COHORT_ROUNDS = 10
@@ -49,23 +47,21 @@ def _mean(values: Floats, resamples: int) -> Estimate:
 
 
 def figures(
-    name: str, scores: Floats, own: Rows, resamples: int, bars: Floats | None = None
+    name: str, scores: Floats, own: Rows, resamples: int, thresholds: Floats | None = None
 ) -> OffTopicFigures:
-    """`scores` and `bars` are essays × prompts. The intervals resample essays."""
+    """`scores` and `thresholds` are essays × prompts. The intervals resample essays."""
     mine, others = own_and_others(scores, own)
     rate = bootstrap(lambda rows: equal_error_rate(mine[rows], others[rows]), len(mine), resamples)
     errors: list[Estimate] = []
-    if bars is not None:
-        on, off = own_and_others(scores - bars, own)
-        errors = [_mean((on < 0).astype(np.float64), resamples), _mean((off >= 0).mean(axis=1), resamples)]
+    if thresholds is not None:
+        on, off = own_and_others(off_topic(scores, thresholds).astype(np.float64), own)
+        errors = [_mean(on, resamples), _mean(1 - off.mean(axis=1), resamples)]
     return OffTopicFigures(name, rate, _mean(rank_credit(scores, own)[0], resamples), *errors)
 
 
-def _bars(engine: Engine, texts: Texts) -> Floats:
-    definite = definiteness([engine.expand(prompt).prompt for prompt in texts.prompts])
-    lengths = engine.matcher.read(texts.texts).tokens.lengths
-    bars = off_topic_bar(definite, lengths[:, None], fast=engine.encoder is None)
-    return bars + STRICTNESS[engine.settings.strictness]
+def _thresholds(scorer: Scorer, texts: Texts) -> Floats:
+    definite = definiteness([scorer.expand(prompt).prompt for prompt in texts.prompts])
+    return scorer.rule.alone(definite, texts.lengths[:, None])
 
 
 def _cohorts(own: Rows, prompt: int) -> Iterator[Rows]:
@@ -78,20 +74,20 @@ def _cohorts(own: Rows, prompt: int) -> Iterator[Rows]:
 
 
 def cohort_figures(
-    engine: Engine, texts: Texts, own: Rows, standings: Floats, resamples: int
+    scorer: Scorer, texts: Texts, own: Rows, z_scores: Floats, resamples: int
 ) -> OffTopicFigures | None:
     """Classes of about 25 essays, each with 3 strays from other prompts. None if --cohort refuses all."""
-    matcher, bars = engine.matcher, _bars(engine, texts)
-    in_cohort = cohort_bar(matcher.read(texts.texts).tokens.lengths, fast=engine.encoder is None)
-    in_cohort += STRICTNESS[engine.settings.strictness]
-    points = essay_points(matcher, texts.texts, [engine.expand(prompt) for prompt in texts.prompts], own)
-    scores, margins, used = [], [], False
-    for prompt in range(len(texts.prompts)):
-        for rows in _cohorts(own, prompt):
-            cohort = cohort_standings(matcher, points[rows], standings[rows, prompt])
-            scores.append(cohort.standings)
-            margins.append(cohort.standings - (bars[rows, prompt] if cohort.refusal else in_cohort[rows]))
-            used |= not cohort.refusal
+    alone, in_cohort = _thresholds(scorer, texts), scorer.rule.in_cohort(texts.lengths)
+    scores, flagged, used = [], [], False
+    with scorer.model.space() as space:
+        points = space.essay_points(texts.texts, [scorer.expand(prompt) for prompt in texts.prompts], own)
+        for prompt in range(len(texts.prompts)):
+            for rows in _cohorts(own, prompt):
+                cohort = cohort_z_scores(space, points[rows], z_scores[rows, prompt])
+                thresholds = alone[rows, prompt] if cohort.refusal else in_cohort[rows]
+                scores.append(cohort.z_scores)
+                flagged.append(off_topic(cohort.z_scores, thresholds).astype(np.float64))
+                used |= not cohort.refusal
     if not used:
         return None
 
@@ -106,8 +102,8 @@ def cohort_figures(
     return OffTopicFigures(
         COHORT,
         estimate(lambda chosen: equal_error_rate(*pooled(scores, chosen))),
-        wrongly_flagged=estimate(lambda chosen: float((pooled(margins, chosen)[0] < 0).mean())),
-        missed=estimate(lambda chosen: float((pooled(margins, chosen)[1] >= 0).mean())),
+        wrongly_flagged=estimate(lambda chosen: float(pooled(flagged, chosen)[0].mean())),
+        missed=estimate(lambda chosen: float(1 - pooled(flagged, chosen)[1].mean())),
     )
 
 
@@ -118,8 +114,8 @@ def evaluate_off_topic(texts: Texts, own: Rows, resamples: int) -> list[OffTopic
     for method in contestants.methods:
         scores = texts.overlap(contestants.expansions(texts.prompts, method)).expanded_cosine
         table.append(figures(f"{method} p+e", scores, own, resamples))
-    for name, engine in contestants.engines.items():
-        standings = texts.standings(engine)
-        table.append(figures(name, standings, own, resamples, _bars(engine, texts)))
-    cohort = cohort_figures(engine, texts, own, standings, resamples)
+    for name, scorer in contestants.scorers.items():
+        z_scores = texts.z_scores(scorer)
+        table.append(figures(name, z_scores, own, resamples, _thresholds(scorer, texts)))
+    cohort = cohort_figures(scorer, texts, own, z_scores, resamples)
     return [*table, cohort] if cohort else table

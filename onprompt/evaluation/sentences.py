@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from indexes.errors import OnpromptError
-from onprompt.engine import Engine
 from onprompt.evaluation.metrics import Estimate, Rows, bootstrap, rank_credit
 from onprompt.evaluation.off_topic import check_prompts
 from onprompt.evaluation.systems import ENCODER, FAST, Texts, in_pieces
+from onprompt.scorer import Scorer
 from scoring.published.measures import MEASURES, load_measure
-from scoring.relevance.sentences import prompt_standings
+from scoring.relevance.sentences import prompt_z_scores
 from scoring.text.cleaning import clean
 from scoring.text.matrices import Floats
 
@@ -28,14 +28,14 @@ class SentenceFigures:
     mean_reciprocal_rank: Estimate
 
 
-def _standings(engine: Engine, sentences: Sequence[str], prompts: Sequence[str]) -> Floats:
-    matcher = engine.matcher
-    expansions = [engine.expand(prompt) for prompt in prompts]
-    return in_pieces(
-        len(sentences),
-        _SENTENCES_AT_ONCE,
-        lambda rows: prompt_standings(matcher, matcher.sentences(sentences[rows]), expansions),
-    )
+def _z_scores(scorer: Scorer, sentences: Sequence[str], prompts: Sequence[str]) -> Floats:
+    expansions = [scorer.expand(prompt) for prompt in prompts]
+    with scorer.model.space() as space:
+        return in_pieces(
+            len(sentences),
+            _SENTENCES_AT_ONCE,
+            lambda rows: prompt_z_scores(space, space.sentences(sentences[rows]), expansions),
+        )
 
 
 def _systems(texts: Texts, sentences: Sequence[str], own: Rows) -> Iterator[tuple[str, Floats]]:
@@ -51,8 +51,8 @@ def _systems(texts: Texts, sentences: Sequence[str], own: Rows) -> Iterator[tupl
             yield name, measure.similarities(sentences, [clean(prompt) for prompt in texts.prompts])
     if contestants.peer_encoder:
         yield ENCODER, Texts(contestants, sentences, texts.prompts).encoder(contestants.peer_encoder)
-    for name, engine in contestants.engines.items():
-        yield DEFAULT_FAST if name == FAST else DEFAULT, _standings(engine, sentences, texts.prompts)
+    for name, scorer in contestants.scorers.items():
+        yield DEFAULT_FAST if name == FAST else DEFAULT, _z_scores(scorer, sentences, texts.prompts)
 
 
 def evaluate_sentences(texts: Texts, own: Rows, resamples: int) -> list[SentenceFigures]:

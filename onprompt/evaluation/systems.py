@@ -5,14 +5,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from indexes.store.index import Index
 from indexes.vectors import trained_methods
-from onprompt.engine import Engine
+from onprompt.scorer import Scorer
 from onprompt.settings import Settings
 from prf.expansion import Expansion
-from scoring.encoder.onnx import FULL_PRECISION, Encoder
+from scoring.encoder.onnx import FULL_PRECISION, OnnxEncoder
+from scoring.encoder.protocol import Encoder
 from scoring.published.overlap import Overlap, overlap
 from scoring.text import matrices
 from scoring.text.cleaning import clean, for_analyser
@@ -43,19 +45,21 @@ class Contestants:
     def of(cls, index: Index, settings: Settings) -> "Contestants":
         """Every expander that is ready. An evaluation never falls back to --fast unasked."""
         methods = ["robust", "prf", *trained_methods(index)]
-        encoder = None if settings.fast else Encoder(FULL_PRECISION)
+        encoder = None if settings.fast else OnnxEncoder(FULL_PRECISION)
         return cls(index, replace(settings, require_encoder=not settings.fast), methods, encoder)
 
     @cached_property
-    def engines(self) -> dict[str, Engine]:
-        fast = Engine(self.index, replace(self.settings, fast=True, require_encoder=False))
+    def scorers(self) -> dict[str, Scorer]:
+        fast = Scorer.of(self.index, replace(self.settings, fast=True, require_encoder=False))
         return (
-            {FAST: fast} if self.settings.fast else {FAST: fast, RELEVANCE: Engine(self.index, self.settings)}
+            {FAST: fast}
+            if self.settings.fast
+            else {FAST: fast, RELEVANCE: Scorer.of(self.index, self.settings)}
         )
 
     def expansions(self, prompts: Sequence[str], method: str) -> list[Expansion]:
-        engine = Engine(self.index, Settings(replace(self.settings.expansion, method=method)))
-        return [engine.expand(prompt) for prompt in prompts]
+        scorer = Scorer.of(self.index, Settings(replace(self.settings.expansion, method=method)))
+        return [scorer.expand(prompt) for prompt in prompts]
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,10 @@ class Texts:
     def split(self) -> list[list[Sentence]]:
         return [split_sentences(text) for text in self.texts]
 
+    @cached_property
+    def lengths(self) -> NDArray[np.int64]:
+        return self._lexicon.read([for_analyser(text) for text in self.texts]).lengths
+
     def tfidf(self) -> Floats:
         """The peer: a cosine with sublinear tf, the index's idf and no expansion."""
         texts, prompts = (
@@ -103,10 +111,9 @@ class Texts:
     def overlap(self, expansions: Sequence[Expansion]) -> Overlap:
         return overlap(self._lexicon, self._counts[0], expansions)
 
-    def standings(self, engine: Engine) -> Floats:
-        expansions = [engine.expand(prompt) for prompt in self.prompts]
-        return in_pieces(
-            len(self.texts),
-            _TEXTS_AT_ONCE,
-            lambda rows: engine.matcher.all_standings(self.split[rows], expansions),
-        )
+    def z_scores(self, scorer: Scorer) -> Floats:
+        expansions = [scorer.expand(prompt) for prompt in self.prompts]
+        with scorer.model.space() as space:
+            return in_pieces(
+                len(self.texts), _TEXTS_AT_ONCE, lambda rows: space.all_z_scores(self.split[rows], expansions)
+            )

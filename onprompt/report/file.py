@@ -5,10 +5,10 @@ from pathlib import Path
 
 from indexes.errors import OnpromptError
 from indexes.store.atomic import check_writable, replace_file
-from onprompt.engine import Engine
 from onprompt.report.pages import report_page
 from onprompt.report.views import report_view
 from onprompt.results import Result
+from onprompt.scorer import Scorer
 
 _SIGNATURE = b'<meta name="generator" content="onprompt">'
 
@@ -42,9 +42,9 @@ def check_report(path: Path, inputs: Sequence[Path]) -> None:
         raise _unwritable(path, error) from error
 
 
-def write_report(path: Path, results: Sequence[Result], engine: Engine) -> None:
+def write_report(path: Path, results: Sequence[Result], scorer: Scorer) -> None:
     """Write the report whole, or not at all. The results must have been scored with `detail`."""
-    page = report_page(report_view(results, engine))
+    page = report_page(report_view(results, scorer))
     try:
         with replace_file(path) as temporary:
             temporary.write_bytes(page.encode("utf-8", "replace"))

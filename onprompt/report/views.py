@@ -10,10 +10,11 @@ from statistics import median, quantiles
 
 from indexes.analysis.analyser import analyse
 from onprompt import __version__
-from onprompt.engine import Engine
 from onprompt.results import Result
+from onprompt.scorer import Scorer
 from onprompt.settings import DEFAULT_MEASURE
 from prf.expansion import Expansion
+from scoring.verdict import low_for_prompt
 
 View = dict[str, object]
 
@@ -21,8 +22,6 @@ View = dict[str, object]
 BANDS = (0.4, 0.7)
 # An index with fewer articles than this knows too few topics for real essays.
 _FEW_ARTICLES = 1000
-# An essay stands out if it is under both this share of its prompt's median and this relevance.
-_OUTLIER_SHARE, _OUTLIER_RELEVANCE = 0.4, 0.3
 _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\xad]|(?<=\w)['’](?=\w))+")
 
 
@@ -38,7 +37,7 @@ def marked(text: str, terms: Collection[str]) -> list[str]:
 
 def _spans(result: Result) -> Iterator[View]:
     """The whole text: its sentences, and whatever lies between them."""
-    text, terms, done = result.essay.text, set(result.row.matched_terms.split()), 0
+    text, terms, done = result.text, set(result.row.matched_terms.split()), 0
     for sentence in result.feedback.sentences if result.feedback else ():
         yield {
             "before": text[done : sentence.start],
@@ -61,7 +60,7 @@ def essay_view(result: Result) -> View:
         "flags": row.flags.split(";") if row.flags else [],
         "message": row.message,
         "words": row.words,
-        "predicted": result.predicted_score,
+        "predicted": row.predicted_score,
         "matched": row.matched_terms.split(),
         "unused": feedback.unused_terms if feedback else (),
         "unaddressed": feedback.unaddressed_parts if feedback else (),
@@ -69,15 +68,15 @@ def essay_view(result: Result) -> View:
     }
 
 
-def shading(results: Sequence[Result], engine: Engine) -> View:
+def shading(results: Sequence[Result], scorer: Scorer) -> View:
     """How to shade sentences. Raw cosines have no fixed scale, so they are shaded in thirds."""
-    relative = engine.settings.sentence_measure != DEFAULT_MEASURE
+    relative = scorer.settings.sentence_measure != DEFAULT_MEASURE
     bands: Sequence[float] = BANDS
     if relative:
         scores = [each.relevance for r in results if r.feedback for each in r.feedback.sentences]
         if len(scores) > 1:
             bands = [max(cut, 0.001) for cut in quantiles(scores, n=3)]
-    return {"bands": bands, "relative": relative, "findsDrift": engine.encoder is not None}
+    return {"bands": bands, "relative": relative, "findsDrift": scorer.encoder is not None}
 
 
 def _expansion_view(expansion: Expansion) -> View:
@@ -95,29 +94,27 @@ def _expansion_view(expansion: Expansion) -> View:
 
 
 def _essay_views(results: Sequence[Result]) -> list[View]:
-    """On a short prompt `off_topic` is slow to accuse, and the other essays are a better guide."""
     typical = median(result.row.relevance or 0 for result in results)
     views = list(map(essay_view, results))
-    for view, (_, row, *_) in zip(views, results, strict=True):
-        if not row.off_topic and (row.relevance or 0) < min(_OUTLIER_SHARE * typical, _OUTLIER_RELEVANCE):
-            reason = f"Far below the other essays on this prompt, whose median is {typical:.2f}."
+    for view, (row, *_) in zip(views, results, strict=True):
+        if not row.off_topic and (reason := low_for_prompt(row.relevance or 0, typical)):
             view.update(outlier=True, message=f"{reason} {row.message}".strip())
     return views
 
 
-def report_view(results: Sequence[Result], engine: Engine) -> View:
+def report_view(results: Sequence[Result], scorer: Scorer) -> View:
     groups: dict[str, tuple[Expansion, list[Result]]] = {}
     for result in results:
         if result.topic:
-            groups.setdefault(result.topic.prompt, (result.topic.expansion, []))[1].append(result)
-    articles = engine.index.manifest.documents
+            groups.setdefault(result.topic.task.prompt, (result.topic.expansion, []))[1].append(result)
+    articles = scorer.index.manifest.documents
     return {
         "date": date.today().isoformat(),
         "version": __version__,
-        "method": max((result.row.method for result in results), default="") or engine.method,
+        "method": max((result.row.method for result in results), default="") or scorer.method,
         "articles": articles,
         "smallIndex": articles < _FEW_ARTICLES,
-        "shading": shading(results, engine),
+        "shading": shading(results, scorer),
         "prompts": [
             {
                 "ids": list(dict.fromkeys(filter(None, (each.row.prompt_id for each in members)))),

@@ -6,9 +6,9 @@ from fastapi.responses import JSONResponse
 
 from indexes.errors import OnpromptError
 from onprompt import __version__
+from onprompt.scorer import Scorer
 from onprompt.server.access import Access
 from onprompt.server.api import api_routes
-from onprompt.server.engine import ServerEngine
 from onprompt.server.guard import Guard
 from onprompt.server.pages import page_routes
 
@@ -38,7 +38,7 @@ async def _not_found(request: Request, error: Exception) -> JSONResponse:
     )
 
 
-def create_app(engine: ServerEngine, access: Access) -> FastAPI:
+def create_app(scorer: Scorer, access: Access, on_sample: bool = False) -> FastAPI:
     app = FastAPI(
         title="onprompt",
         version=__version__,
@@ -50,8 +50,8 @@ def create_app(engine: ServerEngine, access: Access) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False},
         exception_handlers={OnpromptError: _unusable, RequestValidationError: _invalid, 404: _not_found},
     )
-    app.include_router(api_routes(engine))
-    app.include_router(page_routes(engine))
+    app.include_router(api_routes(scorer, on_sample))
+    app.include_router(page_routes(scorer, on_sample))
     app.add_middleware(Guard, access=access)
     if access.token:
         app.openapi()["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}

@@ -12,18 +12,20 @@ from pydantic import Field
 from starlette.datastructures import FormData, UploadFile
 
 from indexes.errors import OnpromptError
-from onprompt.batches import Prompts
+from onprompt.batches import Tasks
 from onprompt.essay import Essay
 from onprompt.output.tables import write_csv
 from onprompt.reading import essay_from_text
 from onprompt.report.pages import render, report_page
 from onprompt.report.views import View, essay_view, report_view, shading
-from onprompt.results import Layout, Result
+from onprompt.results import Result
+from onprompt.scorer import Scorer
 from onprompt.server import limits
-from onprompt.server.engine import ServerEngine
 from onprompt.server.guard import FAILED, log_failure
 from onprompt.server.schema import Prompt, Strict
 from onprompt.server.uploads import read_upload
+from scoring.feedback.suggestions import suggestions
+from scoring.task.task import Task
 
 ASSETS = Path(__file__).parent / "assets"
 
@@ -33,28 +35,28 @@ class Draft(Strict):
     text: str = Field(max_length=limits.DRAFT_CHARACTERS)
 
 
-def _page(name: str, engine: ServerEngine) -> str:
+def _page(name: str, on_sample: bool) -> str:
     scripts = [ASSETS / "requests.js", ASSETS / f"{name}.js"]
-    context = {"page": name, "on_sample": engine.on_sample, "limits": limits}
+    context = {"page": name, "on_sample": on_sample, "limits": limits}
     return render(ASSETS / f"{name}.html", [ASSETS / "site.css"], scripts, **context)
 
 
-def _csv(results: Sequence[Result], engine: ServerEngine) -> str:
-    layout, stream = Layout(engine.settings.model is not None), io.StringIO(newline="")
-    write_csv(stream, layout.header, map(layout.cells, results))
+def _csv(results: Sequence[Result], scorer: Scorer) -> str:
+    layout, stream = scorer.layout(), io.StringIO(newline="")
+    write_csv(stream, layout.header, (layout.cells(each.row, each.extra) for each in results))
     return "\ufeff" + stream.getvalue()
 
 
-def _scoring(engine: ServerEngine, essays: Sequence[Essay], prompts: Prompts) -> Iterator[View]:
+def _scoring(scorer: Scorer, essays: Sequence[Essay], tasks: Tasks) -> Iterator[View]:
     """Progress, and then all that the page can show or save: there is nothing to come back for."""
     results: list[Result] = []
-    for batch in engine.batches(essays):
+    yield {"done": 0, "total": len(essays)}
+    for batch in scorer.batches(essays, tasks, detail=True):
+        results += batch
         yield {"done": len(results), "total": len(essays)}
-        results += engine.apart(batch, prompts)
-    yield {"done": len(results), "total": len(essays)}
-    results = engine.compared(results)
-    report = report_view(results, engine)
-    yield {"report": report, "csv": _csv(results, engine), "html": report_page(report)}
+    results = scorer.compared(results)
+    report = report_view(results, scorer)
+    yield {"report": report, "csv": _csv(results, scorer), "html": report_page(report)}
 
 
 def _lines(events: Iterator[View]) -> Iterator[str]:
@@ -73,9 +75,9 @@ def _files(form: FormData, name: str) -> list[UploadFile]:
     return [each for each in form.getlist(name) if isinstance(each, UploadFile)]
 
 
-def page_routes(engine: ServerEngine) -> APIRouter:
+def page_routes(scorer: Scorer, on_sample: bool) -> APIRouter:
     router = APIRouter(include_in_schema=False)
-    teacher_page, writer_page = _page("teacher", engine), _page("writer", engine)
+    teacher_page, writer_page = _page("teacher", on_sample), _page("writer", on_sample)
 
     @router.api_route("/", methods=["GET", "HEAD"])
     async def teacher() -> HTMLResponse:
@@ -91,21 +93,22 @@ def page_routes(engine: ServerEngine) -> APIRouter:
             pasted = form.get("prompt")
             prompt = pasted.replace("\r\n", "\n").strip() if isinstance(pasted, str) else ""
             table = next(iter(_files(form, "prompts")), None)
-            essays, prompts = await run_in_threadpool(read_upload, _files(form, "essays"), prompt, table)
+            essays, tasks = await run_in_threadpool(read_upload, _files(form, "essays"), prompt, table)
         if prompt:
-            await run_in_threadpool(engine.expand, prompt)
+            await run_in_threadpool(scorer.expand, prompt)
         return StreamingResponse(
-            _lines(_scoring(engine, essays, prompts)),
+            _lines(_scoring(scorer, essays, tasks)),
             media_type="application/x-ndjson",
             headers={"X-Accel-Buffering": "no"},
         )
 
     @router.post("/page/draft")
     def draft(request: Draft) -> JSONResponse:
-        [result] = engine.apart([essay_from_text("draft", request.text)], request.prompt)
+        [result] = scorer.results([essay_from_text("draft", request.text)], Task(request.prompt), detail=True)
         view = essay_view(result) | {"predicted": None}
         if result.feedback is None:
-            view["unused"] = engine.first_words(request.prompt)
-        return JSONResponse({"essay": view, "shading": shading([result], engine)})
+            with scorer.model.space() as space:
+                view["unused"] = suggestions(space, scorer.expand(request.prompt)).unused(())
+        return JSONResponse({"essay": view, "shading": shading([result], scorer)})
 
     return router

@@ -1,9 +1,10 @@
 """What the JSON API takes and gives. These names are a promise to other people's programs."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
+from onprompt.output.columns import Row, columns_of
 from onprompt.server import limits
 from prf.expansion import Document, Term
 from scoring.feedback.feedback import Feedback
@@ -42,27 +43,24 @@ class ScoreRequest(Strict):
     feedback: bool = Field(False, description="Also score each sentence, and say what the essay leaves out.")
 
 
-class EssayScores(BaseModel):
-    """The columns of `onprompt score`. The scores are null unless `status` is "ok"."""
-
-    essay_id: str
-    status: str = Field(description='"ok", "empty" or "too_long".')
-    relevance: float | None = Field(description="From 0 to 1.")
-    off_topic: bool | None
-    flags: str = Field(description="Reasons for a person to look, joined by semicolons.")
-    words: int | None
-    cosine: float | None
-    expanded_cosine: float | None
-    expansion_cosine: float | None
-    essay_coverage: float | None
-    prompt_coverage: float | None
-    expanded_essay_coverage: float | None
-    expanded_prompt_coverage: float | None
-    matched_terms: str = Field(description="The topic words that count most, joined by spaces.")
-    method: str
-    message: str
-    predicted_score: float | None = Field(description="Null unless the server was started with --model.")
-    feedback: Feedback | None = Field(description="Null unless asked for. Offsets count Unicode code points.")
+# A request names neither students nor prompts' ids.
+_COLUMNS: dict[str, Any] = {
+    column.name: (column.type, Field(description=column.meaning))
+    for column in columns_of(Row)
+    if column.name not in ("student", "prompt_id")
+}
+if TYPE_CHECKING:
+    EssayScores = BaseModel
+else:
+    EssayScores = create_model(
+        "EssayScores",
+        __doc__='The columns of `onprompt score`. The scores are null unless `status` is "ok".',
+        **_COLUMNS,
+        feedback=(
+            Feedback | None,
+            Field(description="Null unless asked for. Offsets count Unicode code points."),
+        ),
+    )
 
 
 class ScoreResponse(BaseModel):

@@ -8,17 +8,17 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from pathvalidate import sanitize_filename
 from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 
 from indexes.errors import OnpromptError
-from onprompt.batches import Prompts
+from onprompt.batches import Tasks
 from onprompt.essay import Essay
+from onprompt.inputs import tasks_from
 from onprompt.reading import read_essays, read_prompts
 from onprompt.server import limits
 
-# What some file system reads as more than a name: control characters, drives, streams and devices.
-_UNSAFE = re.compile(r"[\x00-\x1f:]|^(?=(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$))", re.IGNORECASE)
 _DEEPEST_FOLDER = 8
 _LONGEST_NAME = 240
 _COLUMN_OPTION = re.compile(r"--[a-z-]+-column")
@@ -30,7 +30,7 @@ def _safe_parts(name: str) -> list[str]:
     parts = [part for part in re.split(r"[/\\]", name.replace("%22", '"')) if part.strip(". ")]
     # A long name keeps its end, which says what kind of file it is.
     ends = (part.encode("utf-8", "replace")[-_LONGEST_NAME:].decode("utf-8", "ignore") for part in parts)
-    return [_UNSAFE.sub("_", end) for end in ends][-_DEEPEST_FOLDER:] or ["unnamed"]
+    return [sanitize_filename(end, "_", platform="auto") for end in ends][-_DEEPEST_FOLDER:] or ["unnamed"]
 
 
 def _save(upload: UploadFile, folder: Path) -> Path:
@@ -89,7 +89,7 @@ def _for_this_page(essay: Essay) -> Essay:
 
 def read_upload(
     files: Sequence[UploadFile], prompt: str, table: UploadFile | None
-) -> tuple[list[Essay], Prompts]:
+) -> tuple[list[Essay], Tasks]:
     """The essays, and the prompt that was pasted, else those of `table`, else those beside the essays."""
     if not files:
         raise OnpromptError("There are no essays yet. Choose some files, a folder or a zip.")
@@ -107,4 +107,4 @@ def read_upload(
         raise
     if not (prompt or prompts or any(essay.prompt for essay in essays)):
         raise OnpromptError("The essays have no prompt. Paste the task that the writers were set.")
-    return list(map(_for_this_page, essays)), prompt or prompts
+    return list(map(_for_this_page, essays)), tasks_from(prompt or None, prompts)

@@ -7,7 +7,6 @@ texts of equal length share a batch, so nothing is padded. Several batches run a
 import hashlib
 import os
 import threading
-from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -16,14 +15,18 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from cachetools import FIFOCache
 from platformdirs import user_cache_path
 
 from indexes.cores import usable_cores
 from indexes.errors import OnpromptError
 from indexes.store.atomic import replace_file
+from scoring.encoder.hub import FetchError, fetch_file
+from scoring.encoder.protocol import Vectors, unit
+from scoring.encoder.runtime import open_session
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 QUANTISED = "onnx/model_quantized.onnx"
 FULL_PRECISION = "onnx/model.onnx"
 DIMENSIONS = 384
@@ -33,17 +36,9 @@ _TOKENS_AT_ONCE = 256
 # Raise this whenever the vectors change: what was cached from them is then worked out afresh.
 _VERSION = 2
 
-Vectors = NDArray[np.float32]
-
 
 class EncoderUnavailableError(OnpromptError):
     """The model's files can be neither found nor fetched."""
-
-
-def unit(vectors: NDArray[np.floating]) -> NDArray[np.float64]:
-    """Rows scaled to length 1. A row of zeros stays so."""
-    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return np.asarray(vectors / np.maximum(lengths, 1e-12), np.float64)
 
 
 def model_file(name: str) -> Path:
@@ -54,27 +49,13 @@ def model_file(name: str) -> Path:
                 f"ONPROMPT_ENCODER is {folder}, which has no {name}. Copy that file from {REPOSITORY}."
             )
         return Path(folder) / name
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    if isinstance(cached := try_to_load_from_cache(REPOSITORY, name), str):
-        return Path(cached)
     try:
-        return Path(hf_hub_download(REPOSITORY, name))
-    except Exception as error:  # The client's network errors differ between its versions.
+        return fetch_file(REPOSITORY, name, REVISION)
+    except FetchError as error:
         raise EncoderUnavailableError(
-            f"The sentence encoder {REPOSITORY} could not be downloaded ({type(error).__name__}). "
+            f"The sentence encoder is missing: {error} "
             "Try again online, or set ONPROMPT_ENCODER to a folder with a copy."
         ) from error
-
-
-def _session(model: Path | bytes) -> Any:
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 4
-    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 
 
 def _rescaled_session(weights: Path, fingerprint: str) -> Any:
@@ -82,13 +63,13 @@ def _rescaled_session(weights: Path, fingerprint: str) -> Any:
     name = hashlib.sha256(os.fsencode(fingerprint)).hexdigest()[:24]
     cached = user_cache_path("onprompt", appauthor=False) / f"{name}.onnx"
     with suppress(Exception):  # It is absent or damaged, and onnxruntime has no base class for its errors.
-        return _session(cached)
+        return open_session(cached)
     from scoring.encoder.quantisation import scaled_by_token
 
     model = scaled_by_token(weights)
     with suppress(OSError), replace_file(cached) as temporary:
         temporary.write_bytes(model)
-    return _session(model)
+    return open_session(model)
 
 
 def _batches(tokens: Sequence[Sequence[int]]) -> Iterator[list[int]]:
@@ -101,20 +82,21 @@ def _batches(tokens: Sequence[Sequence[int]]) -> Iterator[list[int]]:
         yield from (numbers[first::count] for first in range(count))
 
 
-class Encoder:
+class OnnxEncoder:
     """Texts in, unit vectors out. A text's vector never depends on the others. Threads may share it."""
 
     def __init__(self, model: str = QUANTISED, capacity: int = 10_000) -> None:
         tokenizer_file, weights_file = model_file("tokenizer.json"), model_file(model)
         from tokenizers import Tokenizer
 
+        self.name, self._model = "all-MiniLM-L6-v2", model
         self.fingerprint = f"{_VERSION} {model} {weights_file.stat().st_size} {weights_file.resolve()}"
         try:
             self.tokenizer = Tokenizer.from_file(str(tokenizer_file))
             self.session = (
                 _rescaled_session(weights_file, self.fingerprint)
                 if model == QUANTISED
-                else _session(weights_file)
+                else open_session(weights_file)
             )
         except ImportError:
             raise
@@ -126,9 +108,12 @@ class Encoder:
         self.tokenizer.enable_truncation(LONGEST_INPUT)
         self._pool = ThreadPoolExecutor(usable_cores())
         # The latest vectors, by a digest of their text: the texts themselves are not kept.
-        self.remembered: OrderedDict[bytes, Vectors] = OrderedDict()
-        self.capacity = capacity
+        self.remembered: FIFOCache[bytes, Vectors] = FIFOCache(capacity)
         self._lock = threading.Lock()
+
+    def __reduce__(self) -> tuple[type["OnnxEncoder"], tuple[str]]:
+        """A cluster's worker loads its own copy."""
+        return OnnxEncoder, (self._model,)
 
     def _encode_batch(self, tokens: Sequence[Sequence[int]]) -> Vectors:
         ids = np.array(tokens, dtype=np.int64)
@@ -152,14 +137,10 @@ class Encoder:
         vectors.update((new_keys[at], vector) for at, vector in self._encode_new(list(new.values())))
         with self._lock:
             self.remembered.update(vectors)
-            for key in vectors:
-                self.remembered.move_to_end(key)
-            while len(self.remembered) > self.capacity:
-                self.remembered.popitem(last=False)
         return np.array([vectors[key] for key in keys], dtype=np.float32).reshape(-1, DIMENSIONS)
 
 
 @cache
-def load_encoder() -> Encoder:
+def load_encoder() -> OnnxEncoder:
     """This process's encoder."""
-    return Encoder()
+    return OnnxEncoder()

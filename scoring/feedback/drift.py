@@ -3,12 +3,14 @@
 A sentence is never judged alone, so "Secondly," and "Yours sincerely" are not accused.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from scoring.relevance.space import Essays, JointSpace, Points
 from scoring.text.matrices import Floats, ratio
 
 SHORTEST_PASSAGE = 3
@@ -18,6 +20,8 @@ _AMPLE_SENTENCES = 40
 # A passage is shown from the first strength, and earns the essay a flag from the second.
 NOTICEABLE = 0.95
 FLAGRANT = 1.45
+# A book-length text is searched for drift in stretches of this many sentences.
+_STRETCH = 150
 
 
 class Drift(NamedTuple):
@@ -84,3 +88,31 @@ def find_drift(likeness: Likeness) -> list[Drift]:
         found.append(Drift(int(starts[at]), int(ends[at]) - 1, float(strengths[at])))
         strengths[(starts < ends[at]) & (ends > starts[at])] = -np.inf
     return sorted(found)
+
+
+def _drift_in(
+    space: JointSpace, sentences: Points, lengths: NDArray[np.int64], prompt: Floats, references: Floats
+) -> list[Drift]:
+    """Drift in one essay, given its sentences' similarities to its prompt and to the reference prompts."""
+    found = []
+    for start in range(0, len(lengths), _STRETCH):
+        part = slice(start, start + _STRETCH)
+        between = space.similarities(sentences[part], sentences[part])
+        drifts = find_drift(Likeness(prompt[part], between, references[part], lengths[part]))
+        found += [Drift(start + first, start + last, strength) for first, last, strength in drifts]
+    return found
+
+
+def drifts_in(
+    space: JointSpace, essays: Essays, sentences: Points, prompts: Points, own: Sequence[int]
+) -> list[list[Drift]]:
+    """Each essay's drifting passages. Words alone are too sparse to tell drift from variety."""
+    if space.semantic is None:
+        return [[] for _ in own]
+    to_prompts = space.similarities(sentences, prompts)
+    to_references = space.similarities(sentences, space.bank_prompts)
+    lengths = essays.sentence_tokens.lengths
+    return [
+        _drift_in(space, sentences[rows], lengths[rows], to_prompts[rows, prompt], to_references[rows])
+        for rows, prompt in zip(essays.spans, own, strict=True)
+    ]

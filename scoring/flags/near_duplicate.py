@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from scoring.text.lexicon import Tokens
 
 SIGNATURE = 48
+NO_SIGNATURE = bytes(2 * SIGNATURE)
 _BAND = 3
 _SHINGLE = 3
 # Of the two essays' runs of three words. Changing one word in ten leaves about 0.57.

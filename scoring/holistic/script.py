@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from indexes.analysis.analyser import words
 from indexes.store.terms import TermStatistics
 from indexes.trigrams import Trigrams
-from scoring.encoder.onnx import Encoder
+from scoring.encoder.protocol import Encoder
 from scoring.holistic.parser import Parser, Token
 from scoring.text.cleaning import clean
 from scoring.text.sentences import split_sentences

@@ -63,10 +63,14 @@ class Embedded:
         return np.clip(cosines, -1, 1)
 
 
+def check_measure(name: str, *others: str) -> None:
+    if name not in (choices := (*others, *MEASURES)):
+        raise OnpromptError(f"There is no sentence measure {name!r}. Choose from {', '.join(choices)}.")
+
+
 def load_measure(name: str, index: Index) -> Measure:
     """One of `MEASURES`, from what is stored with the index."""
-    if name not in MEASURES:
-        raise OnpromptError(f"There is no sentence measure {name!r}. Choose from {', '.join(MEASURES)}.")
+    check_measure(name)
     if name == "tfidf":
         return TfIdf(index.terms)
     if name == "skip-thoughts":

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from platformdirs import user_cache_path
 from scipy.sparse import csr_array
 
-from scoring.encoder.onnx import Encoder, unit
+from scoring.encoder.protocol import Encoder, unit
 from scoring.relevance.recipe import Recipe
 from scoring.relevance.references import Arrays, references, stored
 from scoring.text.matrices import Floats, ratio

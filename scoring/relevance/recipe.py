@@ -19,7 +19,7 @@ class Recipe:
     towards_responses: float = 0.7
     # The share of the calibration that is done from the prompt's side.
     prompt_side: float = 0.3
-    # Above this standing, an essay gains only as far as all of it keeps to the prompt.
+    # Above this z-score, an essay gains only as far as all of it keeps to the prompt.
     knee: float = 4.0
     calibrate: bool = True
     # Whether words and directions that all exam writing shares count for less.

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from prf.expansion import Expansion
-from scoring.encoder.onnx import unit
-from scoring.relevance.calibration import Chance
+from scoring.encoder.protocol import unit
+from scoring.relevance.calibration import ZNorm
 from scoring.relevance.meaning import SemanticSpace
-from scoring.relevance.space import Matcher, Points
+from scoring.relevance.space import JointSpace, Points
 from scoring.text.matrices import Floats
 from scoring.text.sentences import split_sentences
 
@@ -34,15 +34,15 @@ def _pieces(semantic: SemanticSpace, sentences: Floats, expansion: Expansion, pr
     return np.asarray(_NEAREST_SENTENCE * nearest + _EXPANSION * (sentences @ unit(weights @ vectors)))
 
 
-def prompt_standings(matcher: Matcher, sentences: Points, expansions: Sequence[Expansion]) -> Floats:
-    """Each sentence's standing on each prompt, against the sentences of the reference responses."""
-    prompts = matcher.prompts(expansions)
+def prompt_z_scores(space: JointSpace, sentences: Points, expansions: Sequence[Expansion]) -> Floats:
+    """Each sentence's z-score on each prompt, against the sentences of the reference responses."""
+    prompts = space.prompts(expansions)
 
     def sums(rows: Points) -> Floats:
-        total = matcher.similarities(rows, prompts)
-        if matcher.semantic:
+        total = space.similarities(rows, prompts)
+        if space.semantic:
             for at, expansion in enumerate(expansions):
-                total[:, at] += _pieces(matcher.semantic, rows.semantic, expansion, prompts.semantic[at])
+                total[:, at] += _pieces(space.semantic, rows.semantic, expansion, prompts.semantic[at])
         return total
 
-    return Chance.of(sums(matcher.bank_sentences), axis=0).standing(sums(sentences))
+    return ZNorm.of(sums(space.bank_sentences), axis=0).z_scores(sums(sentences))

@@ -9,39 +9,29 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from indexes.analysis.analyser import words
-from indexes.store.index import Index
 from indexes.store.terms import TermStatistics
 from prf.expansion import Expansion
-from scoring.encoder.onnx import Encoder, load_encoder
-from scoring.relevance.calibration import Chance
+from scoring.encoder.protocol import Encoder
+from scoring.relevance.calibration import ZNorm
 from scoring.relevance.copying import Copying, find_copying
-from scoring.relevance.meaning import Passages, SemanticSpace, encoded_bank, sentence_shares
+from scoring.relevance.meaning import Passages, SemanticSpace, sentence_shares
 from scoring.relevance.recipe import Recipe
 from scoring.relevance.references import Arrays
-from scoring.relevance.words import LexicalBank, LexicalSpace, lexical_bank
+from scoring.relevance.words import LexicalBank, LexicalSpace
 from scoring.text.cleaning import for_analyser
 from scoring.text.lexicon import Tokens
-from scoring.text.matrices import Floats
-from scoring.text.sentences import Sentence
+from scoring.text.matrices import Floats, stacked
+from scoring.text.sentences import Sentence, split_sentences
 
-_MOST_TERMS = 400_000
+_ESSAYS_AT_ONCE = 256
 
 
 @dataclass(frozen=True, eq=False)
-class Yardstick:
-    """All that scoring needs besides prompts and essays. Plain data: it works with no Java and no index."""
+class ReferenceBank:
+    """The references in both spaces. `encoded` is None without an encoder."""
 
-    statistics: TermStatistics
     lexical: LexicalBank
-    # None leaves the encoder out.
     encoded: Arrays | None
-    recipe: Recipe
-
-
-def load_yardstick(index: Index, encoder: Encoder | None, recipe: Recipe | None = None) -> Yardstick:
-    recipe = recipe or Recipe()
-    encoded = encoded_bank(encoder) if encoder else None
-    return Yardstick(index.terms, lexical_bank(index, recipe), encoded, recipe)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,33 +78,32 @@ def _lexical_only(rows: csr_array) -> Points:
     return Points(rows, np.empty((rows.shape[0], 0)))
 
 
-class Matcher:
-    """Not for several threads at once, because its lexicon grows."""
+class JointSpace:
+    """The tf-idf space and the encoder's together. Not for several threads, because its lexicon grows."""
 
-    def __init__(self, yardstick: Yardstick, encoder: Encoder | None = None) -> None:
-        self.recipe, self._bank = yardstick.recipe, yardstick.lexical
-        self.lexical = LexicalSpace(yardstick.statistics, self._bank.names, self._bank.uses, self.recipe)
+    def __init__(
+        self, statistics: TermStatistics, bank: ReferenceBank, encoder: Encoder | None, recipe: Recipe
+    ) -> None:
+        self.recipe, self._bank = recipe, bank.lexical
+        self.lexical = LexicalSpace(statistics, self._bank.names, self._bank.uses, self.recipe)
         self.lexicon = self.lexical.lexicon
         self.semantic = None
-        if yardstick.encoded is None:
+        if encoder is None or bank.encoded is None:
             self.bank_prompts = _lexical_only(self._bank.prompts)
             self.bank_sentences = _lexical_only(self._bank.sentences)
             self._bank_responses = Profiles(self._bank.responses, None)
         else:
-            self.semantic = SemanticSpace(encoder or load_encoder(), yardstick.encoded, self.recipe)
+            self.semantic = SemanticSpace(encoder, bank.encoded, self.recipe)
             self.bank_prompts = Points(self._bank.prompts, self.semantic.bank_prompts)
             self.bank_sentences = Points(self._bank.sentences, self.semantic.bank_responses.vectors)
             self._bank_responses = Profiles(self._bank.responses, self.semantic.bank_responses)
         self.bank_responses = self._bank_responses.points
         self._lexical_weight = self.recipe.lexical if self.semantic else 1
 
-    @property
-    def worn_out(self) -> bool:
-        """Whether the lexicon has grown so large that a fresh matcher should take over."""
-        return len(self.lexicon) > _MOST_TERMS
-
-    def read(self, texts: Sequence[str]) -> Essays:
-        """Essays as words alone, which is all that `--fast` needs."""
+    def read(self, texts: Sequence[str], split: bool = False) -> Essays:
+        """Essays as words, which is all that `--fast` needs, and with `split` as sentences too."""
+        if split:
+            return self.read_sentences([split_sentences(text) for text in texts])
         tokens = self.lexicon.read([for_analyser(text) for text in texts])
         return Essays(tokens, (), self.lexicon.read([]), np.zeros(len(texts) + 1, np.int64))
 
@@ -157,6 +146,17 @@ class Matcher:
         extents = sentence_shares(lengths**2, essays.firsts, opening=False)
         return Profiles(rows, Passages(self.semantic.sentences(texts), shares), extents)
 
+    def essay_points(
+        self, texts: Sequence[str], expansions: Sequence[Expansion], own: NDArray[np.int64]
+    ) -> Points:
+        """Whole essays in both spaces, as a cohort compares them."""
+        parts = []
+        for start in range(0, len(texts), _ESSAYS_AT_ONCE):
+            rows = slice(start, start + _ESSAYS_AT_ONCE)
+            essays = self.read(texts[rows], split=self.semantic is not None)
+            parts.append(self.profiles(essays, self.copying(essays, expansions, own[rows]).words).points)
+        return Points(stacked([part.lexical for part in parts]), np.vstack([part.semantic for part in parts]))
+
     def similarities(self, left: Points, right: Points) -> Floats:
         lexical = self.lexical.similarities(left.lexical, right.lexical)
         return np.asarray(left.semantic @ right.semantic.T + self._lexical_weight * lexical)
@@ -167,38 +167,38 @@ class Matcher:
             return lexical
         return lexical + essays.passages.similarities(prompts.semantic, self.recipe.temperature)
 
-    def standings(self, essays: Profiles, prompts: Points) -> Floats:
-        """Each essay's standing on each prompt."""
+    def z_scores(self, essays: Profiles, prompts: Points) -> Floats:
+        """Each essay's z-score on each prompt."""
         similarities = self._pooled(essays, prompts)
         if not self.recipe.calibrate:
             return similarities
-        of_essay = Chance.of(self._pooled(essays, self.bank_prompts), axis=1).standing(similarities)
-        of_prompt = Chance.of(self._pooled(self._bank_responses, prompts), axis=0).standing(similarities)
-        standings = (1 - self.recipe.prompt_side) * of_essay + self.recipe.prompt_side * of_prompt
-        above = np.maximum(standings - self.recipe.knee, 0)
-        return standings - above * (1 - self._share_on_topic(essays, prompts))
+        of_essay = ZNorm.of(self._pooled(essays, self.bank_prompts), axis=1).z_scores(similarities)
+        of_prompt = ZNorm.of(self._pooled(self._bank_responses, prompts), axis=0).z_scores(similarities)
+        z_scores = (1 - self.recipe.prompt_side) * of_essay + self.recipe.prompt_side * of_prompt
+        above = np.maximum(z_scores - self.recipe.knee, 0)
+        return z_scores - above * (1 - self._share_on_topic(essays, prompts))
 
     def _share_on_topic(self, essays: Profiles, prompts: Points) -> Floats | float:
         """From 0.1 to 1. Unrelated sentences average 0.2 on their scale, and those of a sound essay 0.8."""
         if essays.passages is None or essays.extents is None:
             return 1.0
-        chance = Chance.of(self.bank_sentences.semantic @ prompts.semantic.T, axis=0)
-        near = np.clip(chance.standing(essays.passages.vectors @ prompts.semantic.T) / 2, 0, 1)
+        norm = ZNorm.of(self.bank_sentences.semantic @ prompts.semantic.T, axis=0)
+        near = np.clip(norm.z_scores(essays.passages.vectors @ prompts.semantic.T) / 2, 0, 1)
         return np.asarray(np.clip((essays.extents @ near - 0.2) / 0.6, 0.1, 1))
 
-    def sentence_standings(self, sentences: Points, prompts: Points) -> Floats:
-        """Each sentence's standing on each prompt, against the sentences of the reference responses."""
-        chance = Chance.of(self.similarities(self.bank_sentences, prompts), axis=0)
-        return chance.standing(self.similarities(sentences, prompts))
+    def sentence_z_scores(self, sentences: Points, prompts: Points) -> Floats:
+        """Each sentence's z-score on each prompt, against the sentences of the reference responses."""
+        norm = ZNorm.of(self.similarities(self.bank_sentences, prompts), axis=0)
+        return norm.z_scores(self.similarities(sentences, prompts))
 
-    def all_standings(self, split: Sequence[Sequence[Sentence]], expansions: Sequence[Expansion]) -> Floats:
-        """What each essay's standing would be, had it been handed in for each prompt."""
+    def all_z_scores(self, split: Sequence[Sequence[Sentence]], expansions: Sequence[Expansion]) -> Floats:
+        """What each essay's z-score would be, had it been handed in for each prompt."""
         essays, prompts = self.read_sentences(split), self.prompts(expansions)
-        standings = self.standings(self.profiles(essays, np.zeros(essays.tokens.offsets[-1], bool)), prompts)
+        z_scores = self.z_scores(self.profiles(essays, np.zeros(essays.tokens.offsets[-1], bool)), prompts)
         for column, expansion in enumerate(expansions):
             copied = self.copying(essays, [expansion], np.zeros(len(split), np.int64)).words
             if len(rows := np.flatnonzero(essays.tokens.count(copied))):
                 copiers = self.read_sentences([split[row] for row in rows.tolist()])
                 profiles = self.profiles(copiers, copied[np.isin(essays.tokens.rows, rows)])
-                standings[rows, column] = self.standings(profiles, prompts[column : column + 1])[:, 0]
-        return standings
+                z_scores[rows, column] = self.z_scores(profiles, prompts[column : column + 1])[:, 0]
+        return z_scores

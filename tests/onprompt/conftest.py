@@ -18,26 +18,26 @@ OFFLINE = (
 
 
 @pytest.fixture(scope="session")
-def server_engine(sample_index):
-    """server_engine(**settings): a server's engine on the sample's index."""
+def server_scorer(sample_index):
+    """server_scorer(**settings): a server's scorer on the sample's index."""
     from indexes.store.index import open_index
-    from onprompt.server.engine import ServerEngine
+    from onprompt.scorer import Scorer
     from onprompt.settings import Settings
 
-    def make(on_sample=False, **settings):
-        return ServerEngine(open_index(sample_index), Settings(**settings), on_sample)
+    def make(**settings):
+        return Scorer.of(open_index(sample_index), Settings(**settings), serving=True)
 
     return make
 
 
 @contextmanager
-def _running(engine, access):
+def _running(scorer, access, on_sample):
     import httpx
 
     from onprompt.server.app import create_app
     from onprompt.server.listening import address, listen, web_server
 
-    server = web_server(create_app(engine, access))
+    server = web_server(create_app(scorer, access, on_sample))
     with listen("127.0.0.1", 0) as listener:
         url = address(listener)
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
@@ -52,11 +52,13 @@ def _running(engine, access):
 
 @pytest.fixture(scope="module")
 def start_server():
-    """start_server(engine, access): an HTTP client of a server that runs until the module's tests end."""
+    """start_server(scorer, access): an HTTP client of a server that runs until the module's tests end."""
     from onprompt.server.access import Access
 
     with ExitStack() as stack:
-        yield lambda engine, access=None: stack.enter_context(_running(engine, access or Access()))
+        yield lambda scorer, access=None, on_sample=False: stack.enter_context(
+            _running(scorer, access or Access(), on_sample)
+        )
 
 
 @pytest.fixture(scope="session")

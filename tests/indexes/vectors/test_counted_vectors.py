@@ -44,7 +44,7 @@ def test_counts_equal_a_plain_loop_however_the_work_is_cut(articles, window, at_
 
 
 def test_pmi_compares_a_pair_with_chance():
-    # Chance would give 10 * 20 / 100 = 2 pairs, and there are 8.
+    # ZNorm would give 10 * 20 / 100 = 2 pairs, and there are 8.
     assert pmi(np.array([8.0]), np.array([10]), np.array([20]), 100) == pytest.approx([math.log(4)])
 
 

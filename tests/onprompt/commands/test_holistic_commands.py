@@ -14,12 +14,13 @@ from indexes.store.index import open_index
 from indexes.trigrams import train_trigrams
 from onprompt.essay import Essay
 from onprompt.evaluation.holistic import evaluate_holistic
-from onprompt.evaluation.marked import marked_essays
 from onprompt.holistic import load_predictor, train_holistic
-from onprompt.server.engine import ServerEngine
+from onprompt.marked import marked_essays
+from onprompt.scorer import Scorer
 from onprompt.settings import Settings
 from scoring.holistic.features import GROUPS
 from scoring.holistic.parser import Parser, load_parser
+from scoring.task.task import Task
 
 PROMPTS = ("Should cars be banned from cities?", "Are school meals healthy?", "Is space worth exploring?")
 
@@ -119,10 +120,10 @@ def test_a_faultless_one_word_answer_gets_the_lowest_mark(trained, index):
 
 
 def test_a_server_with_a_model_keeps_prompts_off_the_disk(trained, index):
-    engine = ServerEngine(index, Settings(model=trained[0]))
+    scorer = Scorer.of(index, Settings(model=trained[0]), serving=True)
     before = set(index.location.rglob("*"))
-    [result] = engine.apart([Essay("", "Buses are slow.")], "Why are buses in my own town so slow?")
-    assert result.predicted_score is not None
+    [result] = scorer.results([Essay("", "Buses are slow.")], Task("Why are buses in my own town so slow?"))
+    assert result.row.predicted_score is not None
     assert set(index.location.rglob("*")) == before
 
 
@@ -169,7 +170,7 @@ def test_training_without_the_tools_says_what_it_leaves_out(index, rows, tmp_pat
 
 
 def test_a_fast_model_needs_no_encoder(index, rows, tmp_path, without_parser, monkeypatch):
-    for module in ("holistic", "engine"):
+    for module in ("holistic", "scorer"):
         monkeypatch.setattr(f"onprompt.{module}.load_encoder", lambda: pytest.fail("the encoder was loaded"))
     _, training = train_holistic(index, marked(rows[:40]), tmp_path / "model", fast=True)
     assert "meaning" in training.left_out["encoder"]

@@ -10,7 +10,7 @@ from sklearn.metrics import cohen_kappa_score
 from indexes.errors import OnpromptError
 from onprompt.evaluation.agreement import quadratic_weighted_kappa, steiger_test
 from onprompt.evaluation.holistic import by_length, compare, cross_validate, divide
-from onprompt.evaluation.marked import Marked
+from onprompt.marked import Marked
 from scoring.holistic.features import Block
 
 

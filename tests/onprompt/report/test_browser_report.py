@@ -4,34 +4,36 @@ import pypdfium2
 import pytest
 
 from indexes.store.index import open_index
-from onprompt.engine import Engine
 from onprompt.essay import Essay
+from onprompt.inputs import tasks_from
 from onprompt.reading import read_essays
 from onprompt.report import write_report
+from onprompt.scorer import Scorer
 from onprompt.settings import Settings
+from scoring.task.task import Task
 
 MARKUP = "</script><img src=x onerror=alert(1)><i>&amp;"
 
 
 @pytest.fixture(scope="module")
 def fast(sample_index):
-    return Engine(open_index(sample_index), Settings(fast=True))
+    return Scorer.of(open_index(sample_index), Settings(fast=True))
 
 
 @pytest.fixture(scope="module")
 def sample_report(sample_index, encoder, sample, sample_prompts, tmp_path_factory):
     """The address of the sample's report, and its results by id."""
-    engine, path = Engine(open_index(sample_index)), tmp_path_factory.mktemp("report") / "report.html"
+    scorer, path = Scorer.of(open_index(sample_index)), tmp_path_factory.mktemp("report") / "report.html"
     essays = read_essays([sample / "essays"], prompt_ids=sample_prompts)
-    results = engine.results(essays, sample_prompts, detail=True)
-    write_report(path, results, engine)
+    results = scorer.results(essays, tasks_from(None, sample_prompts), detail=True)
+    write_report(path, results, scorer)
     return path.as_uri(), {result.row.essay_id: result for result in results}
 
 
 @pytest.fixture
 def report_of(fast, open_page, tmp_path):
     def show(essays, prompt, **options):
-        write_report(tmp_path / "report.html", fast.results(essays, prompt, detail=True), fast)
+        write_report(tmp_path / "report.html", fast.results(essays, Task(prompt), detail=True), fast)
         return open_page((tmp_path / "report.html").as_uri(), **options)
 
     return show
@@ -67,7 +69,7 @@ def test_each_essay_shows_its_whole_text_with_drift_and_missed_parts(open_page, 
     assert any(result.feedback.unaddressed_parts for result in results.values())
     for name, result in results.items():
         page.locator(".essays").get_by_text(name).dispatch_event("click")
-        assert page.locator("dialog .text").text_content() == result.essay.text
+        assert page.locator("dialog .text").text_content() == result.text
         drifting = [each.text for each in result.feedback.sentences if each.drifts]
         assert page.locator("dialog .text .drifts").all_text_contents() == drifting
         missed = page.locator("dialog aside ul:not(.chips) li").all_text_contents()

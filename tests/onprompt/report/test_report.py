@@ -7,23 +7,25 @@ from hypothesis import strategies as st
 
 from indexes.errors import OnpromptError
 from indexes.store.index import open_index
-from onprompt.engine import Engine
 from onprompt.essay import Essay
+from onprompt.inputs import tasks_from
 from onprompt.reading import essay_from_text, read_essays
 from onprompt.report import check_report, write_report
 from onprompt.report.views import marked, report_view
+from onprompt.scorer import Scorer
 from onprompt.settings import Settings
+from scoring.task.task import Task
 
 
 @pytest.fixture(scope="module")
-def engine(sample_index):
-    return Engine(open_index(sample_index), Settings(fast=True))
+def scorer(sample_index):
+    return Scorer.of(open_index(sample_index), Settings(fast=True))
 
 
 @pytest.fixture(scope="module")
-def results(engine, sample, sample_prompts):
+def results(scorer, sample, sample_prompts):
     essays = [*read_essays([sample / "essays"], prompt_ids=sample_prompts), essay_from_text("blank", " ")]
-    return engine.results(essays, sample_prompts, detail=True)
+    return scorer.results(essays, tasks_from(None, sample_prompts), detail=True)
 
 
 def whole_text(view):
@@ -39,38 +41,38 @@ def test_marking_loses_no_character(text):
     assert "".join(marked(text, {"car"})) == text
 
 
-def test_each_essay_is_under_its_prompt_with_the_librarys_numbers(engine, results, sample_prompts):
-    report = report_view(results, engine)
+def test_each_essay_is_under_its_prompt_with_the_librarys_numbers(scorer, results, sample_prompts):
+    report = report_view(results, scorer)
     assert {each["ids"][0]: each["text"] for each in report["prompts"]} == sample_prompts
     shown = {essay["id"]: essay for prompt in report["prompts"] for essay in prompt["essays"]}
     assert len(shown) == 12
     for result in results[:-1]:
         view = shown[result.row.essay_id]
         assert (view["relevance"], view["offTopic"]) == (result.row.relevance, result.row.off_topic)
-        assert whole_text(view) == result.essay.text
+        assert whole_text(view) == result.text
         expected = [each.relevance for each in result.feedback.sentences]
         assert [span["relevance"] for span in view["spans"][:-1]] == pytest.approx(expected, abs=0.001)
 
 
-def test_an_essay_without_scores_is_listed_with_its_reason(engine, results):
-    [blank] = report_view(results, engine)["unscored"]
+def test_an_essay_without_scores_is_listed_with_its_reason(scorer, results):
+    [blank] = report_view(results, scorer)["unscored"]
     assert (blank["id"], blank["relevance"], blank["message"]) == ("blank", None, "The essay has no text.")
 
 
 def test_raw_cosines_are_shaded_in_thirds(sample_index, car_essays, sample_prompts):
-    engine = Engine(open_index(sample_index), Settings(fast=True, sentence_measure="tfidf"))
+    scorer = Scorer.of(open_index(sample_index), Settings(fast=True, sentence_measure="tfidf"))
     essays = [Essay(name, text) for name, text in car_essays.items()]
-    results = engine.results(essays, sample_prompts["city_cars"], detail=True)
-    shading = report_view(results, engine)["shading"]
+    results = scorer.results(essays, Task(sample_prompts["city_cars"]), detail=True)
+    shading = report_view(results, scorer)["shading"]
     scores = [each.relevance for result in results for each in result.feedback.sentences]
     assert shading["relative"]
     assert sum(score >= shading["bands"][1] for score in scores) == pytest.approx(len(scores) / 3, abs=2)
 
 
-def test_an_essay_cannot_end_the_script_that_holds_it(engine, tmp_path):
+def test_an_essay_cannot_end_the_script_that_holds_it(scorer, tmp_path):
     text = "Cars </script><!-- <b>pollute</b> \ud800 cities."
-    results = engine.results([Essay("<b>id</b>", text)], "Ban cars <b>now</b>?", detail=True)
-    write_report(tmp_path / "report.html", results, engine)
+    results = scorer.results([Essay("<b>id</b>", text)], Task("Ban cars <b>now</b>?"), detail=True)
+    write_report(tmp_path / "report.html", results, scorer)
     page = (tmp_path / "report.html").read_text("utf-8")
     data = json.loads(re.search(r'id="report-data">(.*?)</script>', page)[1])
     assert whole_text(data["prompts"][0]["essays"][0]) == text
@@ -95,17 +97,17 @@ def test_a_report_that_would_fail_or_replace_an_essay_is_refused(tmp_path, name,
         check_report(tmp_path / name, [tmp_path / "essays", tmp_path / "alone.html"])
 
 
-def test_an_earlier_report_among_the_essays_is_replaced_and_is_no_essay(engine, results, tmp_path):
+def test_an_earlier_report_among_the_essays_is_replaced_and_is_no_essay(scorer, results, tmp_path):
     (tmp_path / "essay.txt").write_text("Cars pollute cities.")
-    write_report(tmp_path / "report.html", results, engine)
+    write_report(tmp_path / "report.html", results, scorer)
     check_report(tmp_path / "report.html", [tmp_path])
     assert [essay.essay_id for essay in read_essays([tmp_path])] == ["essay.txt"]
 
 
-def test_an_essay_far_below_its_class_is_put_up_for_review(engine, sample_essays):
+def test_an_essay_far_below_its_class_is_put_up_for_review(scorer, sample_essays):
     essays = [Essay(str(number), sample_essays[number]) for number in (1, 3, 12)]
-    results = engine.results(essays, "Traffic", detail=True)
+    results = scorer.results(essays, Task("Traffic"), detail=True)
     results = [each._replace(row=each.row._replace(off_topic=False)) for each in results]
-    [prompt] = report_view(results, engine)["prompts"]
+    [prompt] = report_view(results, scorer)["prompts"]
     assert [view.get("outlier", False) for view in prompt["essays"]] == [False, False, True]
     assert prompt["essays"][2]["message"].startswith("Far below the other essays")

@@ -5,23 +5,24 @@ from dataclasses import asdict
 import pytest
 
 from indexes.store.index import open_index
-from onprompt.engine import Engine
 from onprompt.essay import Essay
-from onprompt.results import Row
+from onprompt.output.columns import Row
+from onprompt.scorer import Scorer
 from onprompt.server import limits
 from onprompt.settings import Settings
+from scoring.task.task import Task
 
 PROMPT = "Should cars be banned from city centres?"
 
 
 @pytest.fixture(scope="module")
-def client(start_server, server_engine):
-    return start_server(server_engine())
+def client(start_server, server_scorer):
+    return start_server(server_scorer())
 
 
 @pytest.fixture(scope="module")
 def library(sample_index):
-    return Engine(open_index(sample_index))
+    return Scorer.of(open_index(sample_index))
 
 
 def scored(client, texts, prompt=PROMPT, **fields):
@@ -32,7 +33,7 @@ def scored(client, texts, prompt=PROMPT, **fields):
 def expected(library, texts, prompt=PROMPT, detail=False):
     answers = []
     essays = [Essay(str(place), text) for place, text in enumerate(texts, start=1)]
-    for result in library.results(essays, prompt, detail=detail):
+    for result in library.results(essays, Task(prompt), detail=detail):
         row = {
             name: getattr(result.row, name) for name in Row._fields if name not in ("student", "prompt_id")
         }
@@ -50,11 +51,11 @@ def test_scores_are_the_librarys(client, library, car_essays, sample_prompts, fe
     assert "near_duplicate" in answers[-1]["flags"]
 
 
-def test_the_servers_options_decide_the_scores(start_server, server_engine, sample_index, sample):
+def test_the_servers_options_decide_the_scores(start_server, server_scorer, sample_index, sample):
     options = {"fast": True, "cohort": True, "strictness": "strict"}
     texts = [path.read_text("utf-8") for path in sorted(sample.glob("essays/*/*.txt"))]
-    answers = scored(start_server(server_engine(**options)), texts)
-    assert answers == expected(Engine(open_index(sample_index), Settings(**options)), texts)
+    answers = scored(start_server(server_scorer(**options)), texts)
+    assert answers == expected(Scorer.of(open_index(sample_index), Settings(**options)), texts)
 
 
 def test_clients_at_once_each_get_their_own_answer(client, library, car_essays, sample_prompts):

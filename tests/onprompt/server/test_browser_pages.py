@@ -5,6 +5,8 @@ import pytest
 
 from onprompt.reading import essay_from_text
 from onprompt.server.access import Access
+from scoring.model import ScoringModel
+from scoring.task.task import Task
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -14,13 +16,13 @@ ESSAY = {"name": "a.txt", "mimeType": "text/plain", "buffer": b"Cars pollute the
 
 
 @pytest.fixture(scope="module")
-def engine(server_engine):
-    return server_engine(on_sample=True)
+def scorer(server_scorer):
+    return server_scorer()
 
 
 @pytest.fixture(scope="module")
-def url(start_server, engine):
-    return start_server(engine).base_url
+def url(start_server, scorer):
+    return start_server(scorer, on_sample=True).base_url
 
 
 def press(page, name):
@@ -44,10 +46,12 @@ def names(page):
 
 
 def test_a_teacher_uploads_a_zip_sorts_reads_and_downloads(
-    open_page, url, engine, car_essays, zip_of, tmp_path
+    open_page, url, scorer, car_essays, zip_of, tmp_path
 ):
     files = {f"{MARKUP}.txt": f"Traffic {MARKUP} is noisy.", **car_essays}
-    rows = [each.row for each in engine.results([essay_from_text(*each) for each in files.items()], PROMPT)]
+    rows = [
+        each.row for each in scorer.results([essay_from_text(*each) for each in files.items()], Task(PROMPT))
+    ]
     page = open_page(url)
     page.get_by_label("Paste the prompt").fill(PROMPT)
     choose(
@@ -92,9 +96,10 @@ def test_a_dropped_folder_is_scored_against_a_table_of_prompts(open_page, url, s
     expect(page.locator(".prompt h2")).to_have_text(list(sample_prompts))
 
 
-def test_a_teacher_sees_a_refusal_then_progress_and_can_cancel(open_page, url, engine, monkeypatch):
+def test_a_teacher_sees_a_refusal_then_progress_and_can_cancel(open_page, url, scorer, monkeypatch):
     go_on = threading.Event()
-    monkeypatch.setattr(engine, "apart", lambda *given, apart=engine.apart: go_on.wait(60) and apart(*given))
+    assess = ScoringModel.assess
+    monkeypatch.setattr(ScoringModel, "assess", lambda *given: go_on.wait(60) and assess(*given))
     page = open_page(url)
     choose(page, "Choose files", ESSAY)
     press(page, "Check the essays")
@@ -108,7 +113,7 @@ def test_a_teacher_sees_a_refusal_then_progress_and_can_cancel(open_page, url, e
     go_on.set()
 
 
-def test_a_writer_sees_shading_and_suggestions_on_each_pause(open_page, url, engine, car_essays):
+def test_a_writer_sees_shading_and_suggestions_on_each_pause(open_page, url, scorer, car_essays):
     page = open_page(url.join("/write"))
     expect(page.get_by_text("This is the bundled sample")).to_be_visible()
     page.get_by_label("The prompt", exact=True).fill(PROMPT)
@@ -121,7 +126,7 @@ def test_a_writer_sees_shading_and_suggestions_on_each_pause(open_page, url, eng
     assert word not in suggestions.all_inner_texts()
     assert page.locator("img").count() == 0
 
-    [result] = engine.results([essay_from_text("", car_essays["essay_01.txt"])], PROMPT, detail=True)
+    [result] = scorer.results([essay_from_text("", car_essays["essay_01.txt"])], Task(PROMPT), detail=True)
     draft.fill(result.essay.text)
     draft.press("Tab")
     expect(page.locator("#verdict .score")).to_have_text(f"{result.row.relevance:.2f}")
@@ -137,8 +142,8 @@ def test_a_writer_sees_shading_and_suggestions_on_each_pause(open_page, url, eng
     expect(open_page(link).get_by_label("The prompt", exact=True)).to_have_value(PROMPT)
 
 
-def test_a_browser_gives_the_token_as_its_password(open_page, start_server, engine):
+def test_a_browser_gives_the_token_as_its_password(open_page, start_server, scorer):
     token = "a-token-for-tests-only"
-    url = start_server(engine, Access.of("127.0.0.1", [], token)).base_url
+    url = start_server(scorer, Access.of("127.0.0.1", [], token)).base_url
     page = open_page(url.join("/write#prompt=cars"), http_credentials={"username": "", "password": token})
     expect(page.get_by_text("Topic words you could use")).to_be_visible()

@@ -10,8 +10,8 @@ import httpx
 import pytest
 
 from indexes.errors import OnpromptError
-from onprompt.server import engine as server_engines
 from onprompt.server.listening import listen
+from onprompt.server.startup import open_scorer
 from onprompt.settings import Settings
 
 PRIVATE = "Cars pollute Quillhaven, where I live."
@@ -61,13 +61,14 @@ def test_a_port_in_use_is_one_line():
 
 def test_the_users_own_index_is_served_without_the_samples_notice(sample_index, monkeypatch, start_server):
     monkeypatch.setenv("ONPROMPT_INDEX", str(sample_index))
-    client = start_server(server_engines.open_engine(None, Settings(fast=True)))
+    scorer, on_sample = open_scorer(None, Settings(fast=True))
+    client = start_server(scorer, on_sample=on_sample)
     assert "bundled sample" not in client.get("/").text
 
 
 def test_an_index_that_is_named_but_absent_is_an_error(tmp_path):
     with pytest.raises(OnpromptError, match="There is no index"):
-        server_engines.open_engine(tmp_path / "mistyped", Settings())
+        open_scorer(tmp_path / "mistyped", Settings())
 
 
 @pytest.mark.parametrize(("harm", "reason"), [("lost", "is missing"), ("old", "was built with analyser")])
@@ -80,4 +81,4 @@ def test_a_damaged_or_mismatched_index_is_no_reason_to_fall_back(
         manifest.unlink()
     monkeypatch.setenv("ONPROMPT_INDEX", str(manifest.parent))
     with pytest.raises(OnpromptError, match=reason):
-        server_engines.open_engine(None, Settings())
+        open_scorer(None, Settings())

@@ -14,6 +14,7 @@ from starlette.exceptions import HTTPException
 from indexes.errors import OnpromptError
 from onprompt.server import limits
 from onprompt.server.access import Access
+from scoring.model import ScoringModel
 
 TOKEN = "a-token-for-tests-only"
 PROMPT = "Should cars be banned from city centres?"
@@ -23,18 +24,18 @@ AS_JSON = {"Content-Type": "application/json"}
 
 
 @pytest.fixture(scope="module")
-def engine(server_engine):
-    return server_engine(fast=True)
+def scorer(server_scorer):
+    return server_scorer(fast=True)
 
 
 @pytest.fixture(scope="module")
-def client(start_server, engine):
-    return start_server(engine)
+def client(start_server, scorer):
+    return start_server(scorer)
 
 
 @pytest.fixture(scope="module")
-def guarded(start_server, engine):
-    return start_server(engine, Access.of("0.0.0.0", ["essays.example"], TOKEN))
+def guarded(start_server, scorer):
+    return start_server(scorer, Access.of("0.0.0.0", ["essays.example"], TOKEN))
 
 
 @pytest.mark.parametrize("host", ["0.0.0.0", "::", "", "192.0.2.7", "essays.example", "localhost.example"])
@@ -122,15 +123,15 @@ def test_the_server_does_not_wait_for_a_body_that_never_comes(client, monkeypatc
         assert connection.getresponse().status == status
 
 
-def test_a_full_server_says_so_and_recovers(client, engine, monkeypatch):
-    assess, arrived, go_on = engine.assess, threading.Semaphore(0), threading.Event()
+def test_a_full_server_says_so_and_recovers(client, scorer, monkeypatch):
+    assess, arrived, go_on = ScoringModel.assess, threading.Semaphore(0), threading.Event()
 
-    def held(batch):
+    def held(model, batch):
         arrived.release()
         go_on.wait(60)
-        return assess(batch)
+        return assess(model, batch)
 
-    monkeypatch.setattr(engine, "assess", held)
+    monkeypatch.setattr(ScoringModel, "assess", held)
     kinds = [
         ("/api/score", {"json": REQUEST}, limits.JSON),
         ("/page/report", {"files": UPLOAD}, limits.UPLOADS),
@@ -148,29 +149,31 @@ def test_a_full_server_says_so_and_recovers(client, engine, monkeypatch):
     assert [client.post(path, **body).status_code for path, body, _ in kinds] == [200, 200]
 
 
-def test_scoring_stops_and_frees_its_place_when_the_teacher_leaves(start_server, server_engine, monkeypatch):
-    engine, turns = server_engine(fast=True), []
+def test_scoring_stops_and_frees_its_place_when_the_teacher_leaves(start_server, server_scorer, monkeypatch):
+    scorer, turns = server_scorer(fast=True), []
 
-    def slow(essays, prompts, apart=engine.apart):
-        turns.append(essays)
-        time.sleep(0.02)
-        return apart(essays, prompts)
+    def slow(model, batch, assess=ScoringModel.assess):
+        turns.append(batch)
+        time.sleep(0.4)
+        return assess(model, batch)
 
     monkeypatch.setattr(limits, "UPLOADS", limits.Lane(limits.MB, 1))
-    monkeypatch.setattr(engine, "batches", lambda essays: ([essay] for essay in essays))
-    monkeypatch.setattr(engine, "apart", slow)
-    client, table = start_server(engine), "text\n" + "Cars pollute the city.\n" * 1000
+    monkeypatch.setattr(ScoringModel, "assess", slow)
+    client, table = (
+        start_server(scorer),
+        "text\n" + "".join(f"Cars pollute {n} cities.\n" for n in range(1000)),
+    )
     with client.stream("POST", "/page/report", files=[UPLOAD[0], ("essays", ("a.csv", table))]) as response:
         assert json.loads(next(response.iter_lines())) == {"done": 0, "total": 1000}
     assert any(time.sleep(0.05) or client.post("/page/report", files=UPLOAD).is_success for _ in range(1000))
-    assert len(turns) < 1000
+    assert sum(len(batch.texts) for batch in turns) < 1000
 
 
-def test_a_failure_is_reported_without_the_essay(client, engine, monkeypatch, caplog):
-    def fail(batch):
+def test_a_failure_is_reported_without_the_essay(client, scorer, monkeypatch, caplog):
+    def fail(model, batch):
         raise ValueError(batch.texts[0])
 
-    monkeypatch.setattr(engine, "assess", fail)
+    monkeypatch.setattr(ScoringModel, "assess", fail)
     response, streamed = client.post("/api/score", json=REQUEST), client.post("/page/report", files=UPLOAD)
     assert response.status_code == 500
     assert json.loads(streamed.text.splitlines()[-1]) == response.json()

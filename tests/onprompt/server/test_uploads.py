@@ -6,10 +6,10 @@ import tempfile
 import pytest
 
 from indexes.store.index import open_index
-from onprompt.engine import Engine
 from onprompt.inputs import read_inputs
 from onprompt.reading import Columns
-from onprompt.run import Outputs, Run
+from onprompt.run import Outputs, score_to_files
+from onprompt.scorer import Scorer
 from onprompt.server import limits
 from onprompt.settings import Settings
 
@@ -18,8 +18,8 @@ TEXT = "Cars pollute the city."
 
 
 @pytest.fixture(scope="module")
-def client(start_server, server_engine):
-    return start_server(server_engine(fast=True))
+def client(start_server, server_scorer):
+    return start_server(server_scorer(fast=True))
 
 
 @pytest.fixture(autouse=True)
@@ -49,8 +49,8 @@ def test_the_csv_is_the_command_lines_byte_for_byte(client, sample, sample_index
     files |= {"city_cars/copy.txt": files["essays/city_cars/essay_01.txt"], "=photo.jpg": "JFIF"}
     (tmp_path / "class.zip").write_bytes(zip_of(files))
     essays, prompts = read_inputs([tmp_path / "class.zip"], None, sample / "prompts.csv", Columns())
-    engine = Engine(open_index(sample_index), Settings(fast=True))
-    Run(engine, prompts, Outputs(tmp_path / "scores.csv", report=tmp_path / "report.html")).score(essays)
+    scorer = Scorer.of(open_index(sample_index), Settings(fast=True))
+    score_to_files(scorer, essays, prompts, Outputs(tmp_path / "scores.csv", report=tmp_path / "report.html"))
 
     table = ("prompts.csv", (sample / "prompts.csv").read_bytes())
     *progress, last = events(upload(client, [("class.zip", zip_of(files))], "", table))

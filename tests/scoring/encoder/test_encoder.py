@@ -1,8 +1,11 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
 from scoring.encoder import onnx as module
-from scoring.encoder.onnx import FULL_PRECISION, Encoder, EncoderUnavailableError
+from scoring.encoder.onnx import FULL_PRECISION, EncoderUnavailableError, OnnxEncoder
 from scoring.text.sentences import split_sentences
 
 
@@ -12,22 +15,22 @@ def sentences(sample_essays):
 
 
 def test_a_vector_is_the_same_to_the_bit_in_any_batch(encoder, sentences):
-    forgetful = Encoder(capacity=0)
+    forgetful = OnnxEncoder(capacity=0)
     alone = np.vstack([forgetful.encode([each]) for each in sentences])
     np.testing.assert_array_equal(forgetful.encode(sentences), alone)
 
 
 def test_the_rescaled_model_agrees_with_full_precision(encoder, sentences):
-    cosines = (encoder.encode(sentences) * Encoder(FULL_PRECISION).encode(sentences)).sum(axis=1)
+    cosines = (encoder.encode(sentences) * OnnxEncoder(FULL_PRECISION).encode(sentences)).sum(axis=1)
     assert cosines.min() > 0.98
 
 
 def test_a_damaged_cache_is_made_again(encoder, sentences, tmp_path, monkeypatch):
     monkeypatch.setattr(module, "user_cache_path", lambda *names, **options: tmp_path)
-    Encoder()
+    OnnxEncoder()
     [cached] = tmp_path.iterdir()
     cached.write_bytes(cached.read_bytes()[:1000])
-    np.testing.assert_array_equal(Encoder().encode(sentences[:3]), encoder.encode(sentences[:3]))
+    np.testing.assert_array_equal(OnnxEncoder().encode(sentences[:3]), encoder.encode(sentences[:3]))
     assert cached.stat().st_size > 1000
 
 
@@ -37,4 +40,18 @@ def test_a_damaged_model_is_named(encoder, tmp_path, monkeypatch):
     (tmp_path / module.QUANTISED).write_text("not a model")
     monkeypatch.setenv("ONPROMPT_ENCODER", str(tmp_path))
     with pytest.raises(EncoderUnavailableError, match="is damaged"):
-        Encoder()
+        OnnxEncoder()
+
+
+def test_telemetry_is_off_before_onnxruntime_is_imported(encoder, monkeypatch):
+    """Ruff lets no other module import it, so this holds for benchmarks and a cluster's workers too."""
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    script = """if True:
+        import os, sys
+        def watch(event, arguments):
+            if event == "import" and arguments[0] == "onnxruntime":
+                print(os.environ.get("ORT_DISABLE_TELEMETRY"))
+        sys.addaudithook(watch)
+        from scoring.encoder.onnx import load_encoder
+        load_encoder()"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["1"]

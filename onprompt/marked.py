@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from indexes.analysis.analyser import pieces
 from indexes.errors import OnpromptError
-from onprompt.batches import Prompts, prompt_of
+from onprompt.batches import Tasks, task_of
 from onprompt.essay import OK, Essay
 from prf.expand import PromptError
 
@@ -78,11 +78,11 @@ def parse_mark(cell: str) -> float | None:
     return mark if math.isfinite(mark) else None
 
 
-def marked_essays(essays: Iterable[Essay], prompts: Prompts, score_column: str | None) -> Marked:
+def marked_essays(essays: Iterable[Essay], tasks: Tasks, score_column: str | None) -> Marked:
     """Report each row that cannot be used, and leave it out. With no column, the marks are NaN."""
     kept, texts, marks, left_out = [], [], [], []
     for given in essays:
-        essay, prompt = prompt_of(given, prompts)
+        essay, task = task_of(given, tasks)
         cell = essay.extra.get(score_column or "", "")
         mark = parse_mark(cell) if score_column else math.nan
         if essay.status != OK or not pieces(essay.text):
@@ -91,7 +91,7 @@ def marked_essays(essays: Iterable[Essay], prompts: Prompts, score_column: str |
             reason = f"Its {score_column} is {f'{cell[:30]!r}, not a number' if cell.strip() else 'missing'}."
         else:
             kept.append(essay)
-            texts.append(prompt)
+            texts.append(task.prompt)
             marks.append(mark)
             continue
         left_out.append(_leave_out(essay, reason))

@@ -1,0 +1,45 @@
+"""The Python API's functions, each a whole job in one call."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
+
+from indexes.store.index import index_location
+from onprompt.arguments import Essays, Location
+from onprompt.reading import Columns
+from onprompt.scorer import Scorer
+from onprompt.settings import Options
+from prf.expansion import Expansion
+from scoring.model import ScoringModel
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def build_index(sources: Location | Sequence[Location], index: Location | None = None) -> Path:
+    """Index files, folders, or "simple" or "en" Wikipedia, as `onprompt index` does. Returns its folder."""
+    from indexes.build import builder
+
+    named = [sources] if isinstance(sources, str | os.PathLike) else sources
+    built = builder.build_index([os.fspath(each) for each in named], index_location(index))
+    ScoringModel.load(built, None)  # Expands the references now, so that the first essays do not wait.
+    return built.location
+
+
+def expand(prompt: str, *, index: Location | None = None, **options: Unpack[Options]) -> Expansion:
+    """Expand one prompt. See `Scorer`."""
+    return Scorer(index, **options).expand(prompt)
+
+
+def score(
+    essays: Essays,
+    prompt: str | None = None,
+    *,
+    prompts: Location | Mapping[str, str] | None = None,
+    columns: Columns | None = None,
+    index: Location | None = None,
+    **options: Unpack[Options],
+) -> "pd.DataFrame":
+    """Score essays in one call. See `Scorer`."""
+    return Scorer(index, **options).score(essays, prompt, prompts=prompts, columns=columns)

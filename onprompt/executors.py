@@ -1,0 +1,41 @@
+"""Where batches are assessed: in this thread, in a few others, or on a cluster."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from indexes.cores import usable_cores
+from indexes.errors import OnpromptError
+from scoring.batch import Batch
+from scoring.model import THREADS, Assessment, ScoringModel
+
+
+class Executor(NamedTuple):
+    """`submit` starts on a batch and returns a function that waits for it. `depth` more may be under way."""
+
+    submit: Callable[[Batch], Callable[[], list[Assessment]]]
+    depth: int
+
+
+def inline(model: ScoringModel) -> Executor:
+    return Executor(lambda batch: lambda: model.assess(batch), 0)
+
+
+@contextmanager
+def open_executor(model: ScoringModel, scheduler: str | None) -> Iterator[Executor]:
+    if scheduler is not None:
+        try:
+            from onprompt.cluster import connect
+        except ModuleNotFoundError as error:
+            raise OnpromptError(
+                "--scheduler needs Dask. Run `make install EXTRAS=cluster`, or install that extra with pip."
+            ) from error
+        with connect(scheduler, model) as cluster:
+            yield Executor(cluster.submit, cluster.depth)
+    elif model.encoder:  # It uses every core already.
+        yield inline(model)
+    else:
+        count = min(usable_cores(), THREADS)
+        with ThreadPoolExecutor(count) as pool:
+            yield Executor(lambda batch: pool.submit(model.assess, batch).result, count)

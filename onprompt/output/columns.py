@@ -1,0 +1,94 @@
+"""Each column, declared once with its type and meaning. Tables, DataFrames and OpenAPI are made from this."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, NamedTuple, get_args, get_type_hints
+
+_Share = float | None
+
+
+class Row(NamedTuple):
+    """One line of the score table. The scores are None unless `status` is "ok". Add a column at the end."""
+
+    essay_id: Annotated[str, "The essay's id, or its file's name."]
+    student: Annotated[str, "Who wrote it, where the input says."]
+    prompt_id: Annotated[str, "The id of its prompt."]
+    status: Annotated[str, '"ok", or why there are no scores, such as "empty" or "too_long".']
+    relevance: Annotated[_Share, "From 0 to 1, on one scale for all prompts."] = None
+    off_topic: Annotated[bool | None, "Whether it is hardly nearer to its prompt than to others."] = None
+    flags: Annotated[str, "Reasons for a person to look, joined by semicolons."] = ""
+    words: Annotated[int | None, "Its length."] = None
+    cosine: Annotated[_Share, "The paper's tf-idf cosine with the prompt."] = None
+    expanded_cosine: Annotated[_Share, "The cosine with the expanded prompt."] = None
+    expansion_cosine: Annotated[_Share, "The cosine with the expansion's new terms alone."] = None
+    essay_coverage: Annotated[_Share, "The share of its distinct terms that the prompt has."] = None
+    prompt_coverage: Annotated[_Share, "The share of the prompt's distinct terms that it has."] = None
+    expanded_essay_coverage: Annotated[_Share, "`essay_coverage` for the expanded prompt."] = None
+    expanded_prompt_coverage: Annotated[_Share, "`prompt_coverage` for the expanded prompt."] = None
+    matched_terms: Annotated[str, "The topic words that count most, joined by spaces."] = ""
+    method: Annotated[str, 'What was really used, such as "robust+encoder".'] = ""
+    message: Annotated[str, "The verdict, each flag and any other status, in words."] = ""
+    predicted_score: Annotated[float | None, "The holistic model's mark. Only with --model."] = None
+
+    def remarked(self, message: str, flag: str = "") -> "Row":
+        return self._replace(
+            flags=";".join(filter(None, (self.flags, flag))), message=f"{self.message} {message}".strip()
+        )
+
+
+class SentenceRow(NamedTuple):
+    essay_id: Annotated[str, "The essay's id."]
+    prompt_id: Annotated[str, "The id of its prompt."]
+    sentence_no: Annotated[int, "Counted from 1."]
+    start: Annotated[int, "Where it starts in the essay, in characters from 0."]
+    end: Annotated[int, "Where it ends; that character is excluded."]
+    sentence: Annotated[str, "Its text."]
+    relevance: Annotated[float, "By the sentence measure."]
+
+
+class Column(NamedTuple):
+    name: str
+    type: Any
+    meaning: str
+
+    @property
+    def dtype(self) -> str | None:
+        """The pandas type that holds its gaps."""
+        return {float | None: "float", int | None: "Int64", bool | None: "boolean"}.get(self.type)
+
+
+def columns_of(row: type) -> list[Column]:
+    return [Column(name, *get_args(hint)) for name, hint in get_type_hints(row, include_extras=True).items()]
+
+
+# Programs find these by their place, so kept columns stay right behind them and newer columns come last.
+_FIRST = Row._fields.index("predicted_score")
+
+
+class Layout(NamedTuple):
+    """The order of the score table's columns. `kept` are carried through from the input."""
+
+    predicted: bool = False
+    kept: Sequence[str] = ()
+
+    @property
+    def header(self) -> list[str]:
+        """A kept column gives way to the first columns, and a newer column to a kept one."""
+        first = Row._fields[: _FIRST + self.predicted]
+        kept = [f"input_{name}" if name in first else name for name in self.kept]
+        return [
+            *first,
+            *kept,
+            *(f"onprompt_{name}" if name in kept else name for name in Row._fields[_FIRST + 1 :]),
+        ]
+
+    @property
+    def dtypes(self) -> dict[str, str]:
+        ours = Row._make(column.dtype for column in columns_of(Row))
+        return {name: dtype for name, dtype in zip(self.header, self.cells(ours, {}), strict=True) if dtype}
+
+    def cells(self, row: Row, extra: Mapping[str, str]) -> list[Any]:
+        return [
+            *row[: _FIRST + self.predicted],
+            *(extra.get(name, "") for name in self.kept),
+            *row[_FIRST + 1 :],
+        ]

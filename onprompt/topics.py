@@ -1,0 +1,25 @@
+"""Tasks with their prompts expanded."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from indexes.store.index import Index
+from prf.cache import cached_expansion
+from prf.expand import expand_prompt
+from prf.expansion import ExpansionSettings
+from scoring.batch import Topic
+from scoring.task.task import Task
+from scoring.text.cleaning import clean
+
+Topics = Callable[[Task], Topic]
+
+
+def topics(index: Index, settings: ExpansionSettings, stored: bool = True) -> Topics:
+    """A function that remembers its answers: in memory, and if `stored` with the index too."""
+    expand = cached_expansion if stored else expand_prompt
+
+    @lru_cache(maxsize=512)
+    def topic(task: Task) -> Topic:
+        return Topic(task, expand(index, clean(task.prompt), settings))
+
+    return topic

@@ -1,0 +1,29 @@
+"""What the scoring model is asked to assess."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from prf.expansion import Expansion
+from scoring.task.task import Task
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A task, and the expansion of its prompt."""
+
+    task: Task
+    expansion: Expansion
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Essay i was written to `topics[own[i]]`. `detail` asks for feedback."""
+
+    texts: Sequence[str]
+    topics: Sequence[Topic]
+    own: Sequence[int]
+    detail: bool = False
+
+    @property
+    def expansions(self) -> list[Expansion]:
+        return [topic.expansion for topic in self.topics]

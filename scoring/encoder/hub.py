@@ -1,0 +1,42 @@
+"""Pretrained models' files, from Hugging Face's cache or else from its hub."""
+
+import logging
+from pathlib import Path
+
+from indexes.errors import OnpromptError
+
+_PATIENCE_SECONDS = 5
+_log = logging.getLogger("onprompt")
+
+
+class FetchError(OnpromptError):
+    """A model's file is not cached, and cannot be downloaded."""
+
+
+class NoSuchFileError(FetchError):
+    """The hub answered that it has no such model or file."""
+
+
+def fetch_file(repository: str, name: str, revision: str | None = None) -> Path:
+    """A cached file costs no request. Without a `revision`, the cached one or else the latest is taken."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
+
+    try:
+        if isinstance(cached := try_to_load_from_cache(repository, name, revision=revision), str):
+            return Path(cached)
+        # With no network the client would retry for minutes, so one short request goes first.
+        try:
+            get_hf_file_metadata(hf_hub_url(repository, name, revision=revision), timeout=_PATIENCE_SECONDS)
+        except Exception as error:
+            if _status(error) != 429:  # The download waits as long as a busy hub asks.
+                raise
+        _log.warning("Fetching %s of %s from Hugging Face. This is needed only once.", name, repository)
+        return Path(hf_hub_download(repository, name, revision=revision))
+    except Exception as error:  # The client's network errors differ between its versions.
+        kind = NoSuchFileError if _status(error) in (401, 403, 404) else FetchError
+        cause = f"HTTP {_status(error)}" if _status(error) else type(error).__name__
+        raise kind(f"{name} of {repository} could not be downloaded from Hugging Face ({cause}).") from error
+
+
+def _status(error: Exception) -> int | None:
+    return getattr(getattr(error, "response", None), "status_code", None)

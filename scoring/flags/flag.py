@@ -1,0 +1,46 @@
+"""What a flag is, and what it may look at."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from scoring.batch import Batch
+from scoring.feedback.drift import Drift
+from scoring.relevance.copying import Copying
+from scoring.relevance.space import Essays
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """What is known of a batch's essays. `counts` are their term counts."""
+
+    batch: Batch
+    essays: Essays
+    counts: csr_array
+    copying: Copying
+    drifts: Sequence[Sequence[Drift]]
+    min_words: int
+
+
+# The number of each essay that earns a flag, and the reason in words for a teacher.
+Found = Iterable[tuple[int, str]]
+
+
+class Flag(NamedTuple):
+    name: str
+    find: Callable[[Evidence], Found]
+
+
+class Finding(NamedTuple):
+    """A flag that one essay earned."""
+
+    name: str
+    message: str
+
+
+def rows(chosen: NDArray[np.bool_]) -> list[int]:
+    return [int(row) for row in np.flatnonzero(chosen)]

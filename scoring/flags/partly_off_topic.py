@@ -1,0 +1,16 @@
+"""A passage is clearly about something else."""
+
+from scoring.feedback.drift import FLAGRANT
+from scoring.flags.flag import Evidence, Found
+
+_QUOTED_WORDS = 6
+
+
+def find(evidence: Evidence) -> Found:
+    essays = evidence.essays
+    for row, drifts in enumerate(evidence.drifts):
+        worst = max(drifts, key=lambda drift: drift.strength, default=None)
+        if worst and worst.strength >= FLAGRANT:
+            words = essays.sentences[essays.firsts[row] + worst.first].text.split()
+            opening = " ".join(words[:_QUOTED_WORDS]).rstrip(".,")
+            yield row, f'Partly off topic: sentences {worst.first + 1} to {worst.last + 1}, from "{opening}".'

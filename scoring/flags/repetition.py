@@ -1,0 +1,56 @@
+"""Repeated wording, or keywords in place of prose."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.flags.flag import Evidence, Found, rows
+from scoring.flags.not_english import english_essays
+from scoring.text.lexicon import CONTENT, FUNCTION, Tokens
+from scoring.text.matrices import Floats, ratio
+
+_REPEATED_RUN = 6
+_REPEATED_SHARE = 0.33
+_LIST_OF_WORDS = 20
+
+
+def _repeated_share(tokens: Tokens) -> Floats:
+    """The share of each essay's runs of words that it has used before, or 0 if it is surely low."""
+    runs, whole = tokens.runs(_REPEATED_RUN)
+    # Runs that lose their slot in a hash table include all repeats, so few essays need the exact count.
+    bits = len(runs).bit_length() + 2
+    slots = (runs + tokens.rows.astype(np.uint32)) * np.uint32(0x9E3779B1) >> (32 - bits)
+    table, numbers = np.empty(1 << bits, np.int32), np.arange(len(runs), dtype=np.int32)
+    table[slots] = numbers
+    at_most = ratio(tokens.count(table[slots] != numbers), tokens.lengths - (_REPEATED_RUN - 1))
+    whole &= (at_most >= _REPEATED_SHARE)[tokens.rows]
+    keys = np.sort((tokens.rows.astype(np.int64) << 32 | runs)[whole])
+    repeats = np.bincount(keys[1:][keys[1:] == keys[:-1]] >> 32, minlength=len(tokens))
+    return ratio(repeats, tokens.lengths - (_REPEATED_RUN - 1))
+
+
+def _has_word_list(tokens: Tokens) -> NDArray[np.bool_]:
+    """Whether there is a long stretch of dictionary words with no function word: keywords, not prose."""
+    edges = tokens.kinds == FUNCTION
+    edges[tokens.offsets[:-1][tokens.lengths > 0]] = True
+    starts = np.flatnonzero(edges)
+    ends = np.append(starts[1:], len(edges))
+    found = np.zeros(len(tokens), bool)
+    for at in np.flatnonzero(ends - starts >= _LIST_OF_WORDS):
+        if np.count_nonzero(tokens.kinds[starts[at] : ends[at]] == CONTENT) >= _LIST_OF_WORDS - 1:
+            found[tokens.rows[starts[at]]] = True
+    return found
+
+
+def find(evidence: Evidence) -> Found:
+    tokens, english = evidence.essays.tokens, english_essays(evidence.essays.tokens)
+    repeated, listed = _repeated_share(tokens), _has_word_list(tokens) & english
+    most = evidence.counts.max(axis=1).toarray().ravel()
+    dominated = (most >= 10) & (most >= 0.2 * tokens.lengths) & english
+    for row in rows((repeated >= _REPEATED_SHARE) | listed | dominated):
+        if repeated[row] >= _REPEATED_SHARE:
+            message = f"Repetition: {repeated[row]:.0%} of it repeats earlier wording."
+        elif dominated[row]:
+            message = f"Keyword stuffing: one word makes up {most[row] / tokens.lengths[row]:.0%} of it."
+        else:
+            message = "Keyword stuffing: it has a long list of words in place of sentences."
+        yield row, message

@@ -1,0 +1,52 @@
+"""Without a judge: the parts of a task that no sentence of an essay comes near."""
+
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+
+from indexes.analysis.analyser import analyse
+from prf.expansion import Expansion
+from prf.prompt import topic_terms
+from scoring.encoder.protocol import unit
+from scoring.relevance.space import JointSpace, Points
+from scoring.task.parts import prompt_parts
+from scoring.text.cleaning import clean
+from scoring.text.matrices import Floats
+
+# "Explain what happened" can be answered in any words, so a part's bar rises with its own topic terms.
+_BAR_PER_TERM, _HIGHEST_BAR = 0.3, 3
+_TERMS_WITHOUT_ENCODER = 4
+_CONTEXT_REMOVED = 0.6
+
+
+@dataclass(frozen=True, eq=False)
+class Parts:
+    """What a prompt asks for, and the z-score that some sentence must reach on each."""
+
+    texts: list[str]
+    points: Points
+    bars: Floats
+
+    def unaddressed(self, z_scores: Floats) -> tuple[str, ...]:
+        """`z_scores` is sentences × parts."""
+        return tuple(compress(self.texts, z_scores.max(axis=0, initial=-np.inf) < self.bars))
+
+
+def find_parts(space: JointSpace, prompt: str) -> Parts | None:
+    """A prompt's parts, each by what sets it apart from the rest of the prompt."""
+    if not (texts := prompt_parts(prompt)):
+        return None
+    rests = [clean(prompt).replace(text, " ") for text in texts]
+    own = []
+    for text, rest in zip(texts, rests, strict=True):
+        terms, elsewhere = dict.fromkeys(topic_terms(analyse(text))), set(analyse(rest))
+        own.append(tuple(term for term in terms if term not in elsewhere) or tuple(terms))
+    points = space.prompts([Expansion(text, "", terms, ()) for text, terms in zip(texts, own, strict=True)])
+    counts = np.array([len(terms) for terms in own])
+    if space.semantic is None:
+        return Parts(texts, points, np.where(counts >= _TERMS_WITHOUT_ENCODER, 1, -np.inf))
+    context = space.semantic.prompts(rests)
+    shared = np.maximum((points.semantic * context).sum(axis=1, keepdims=True), 0) * context
+    apart = Points(points.lexical, unit(points.semantic - _CONTEXT_REMOVED * shared))
+    return Parts(texts, apart, np.minimum(_BAR_PER_TERM * counts, _HIGHEST_BAR))
