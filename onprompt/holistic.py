@@ -46,7 +46,7 @@ class Reader:
         self.index, self.tools, self.groups = index, tools, list(groups)
         self._paper = topics(index, ExpansionSettings("prf"), stores_prompts)
         self._ours = topics(index, ExpansionSettings(), stores_prompts)
-        self._model: Callable[[Encoder | None], ScoringModel] = cache(partial(ScoringModel.load, index))
+        self._model: Callable[..., ScoringModel] = cache(partial(ScoringModel.load, index))
 
     def usable(self, marked: Marked) -> Marked:
         return marked.expandable(lambda prompt: self._paper(Task(prompt)))

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
@@ -94,7 +95,7 @@ def cluster(need, tmp_path_factory):
     with ExitStack() as stack:
         scheduler = start(stack, "distributed.cli.dask_scheduler", *common, "--port", 0)
         wait_until((folder / "at.json").exists, scheduler)
-        env = {**os.environ, "PYTHONPATH": str(folder)}
+        env = {**os.environ, "PYTHONPATH": os.pathsep.join([str(folder), str(Path(__file__).parents[2])])}
         workers = [
             start(
                 stack,

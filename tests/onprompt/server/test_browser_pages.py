@@ -127,7 +127,7 @@ def test_a_writer_sees_shading_and_suggestions_on_each_pause(open_page, url, sco
     assert page.locator("img").count() == 0
 
     [result] = scorer.results([essay_from_text("", car_essays["essay_01.txt"])], Task(PROMPT), detail=True)
-    draft.fill(result.essay.text)
+    draft.fill(result.text)
     draft.press("Tab")
     expect(page.locator("#verdict .score")).to_have_text(f"{result.row.relevance:.2f}")
     expect(page.get_by_label("Sentence scores")).to_be_focused()

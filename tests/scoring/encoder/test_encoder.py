@@ -15,7 +15,7 @@ def sentences(sample_essays):
 
 
 def test_a_vector_is_the_same_to_the_bit_in_any_batch(encoder, sentences):
-    forgetful = OnnxEncoder(capacity=0)
+    forgetful = OnnxEncoder(capacity=1)
     alone = np.vstack([forgetful.encode([each]) for each in sentences])
     np.testing.assert_array_equal(forgetful.encode(sentences), alone)
 

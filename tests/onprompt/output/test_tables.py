@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 from indexes.errors import OnpromptError
-from onprompt import writing
+from onprompt.output import tables
 from onprompt.output.tables import check_output, write_csv, write_table
 
 HEADER = ["id", "student", "score", "words", "off_topic", "note"]
@@ -74,7 +74,7 @@ def test_a_failed_run_leaves_the_earlier_file(tmp_path, suffix):
 
 
 def test_excels_limits_are_never_passed_silently(tmp_path, monkeypatch):
-    monkeypatch.setattr(writing, "XLSX_ROWS", 2)
+    monkeypatch.setattr(tables, "XLSX_ROWS", 2)
     write_table(tmp_path / "a.xlsx", ["a"], [["x" * 40_000]])
     assert openpyxl.load_workbook(tmp_path / "a.xlsx").active["A2"].value.endswith("limit for a cell]")
     with pytest.raises(OnpromptError, match="rows at most"):
