@@ -1,11 +1,11 @@
-"""What writers were set."""
+"""What a writer was set."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Task:
-    """A prompt as it was typed, the user's own `points` in place of its parts, and a reading passage."""
+    """`points` take the place of the prompt's own parts. `source` is the reading passage, if there is one."""
 
     prompt: str
     points: tuple[str, ...] = ()

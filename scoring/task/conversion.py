@@ -1,0 +1,83 @@
+"""flan-t5's published weights, rewritten in CTranslate2's format without torch."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+# Raise this whenever the converted model changes: it is then made afresh.
+VERSION = 1
+ANSWERS = ("▁yes", "▁no")
+
+_Weights = Callable[[str], NDArray[np.float32]]
+
+
+def _set_linear(spec: Any, *matrices: NDArray[np.float32]) -> None:
+    spec.weight = np.concatenate(matrices)
+
+
+def _set_stack(spec: Any, weight: _Weights, stack: str, farthest: int) -> None:
+    """`stack` is "encoder" or "decoder". Only its first layer has position biases, which the rest share."""
+    spec.scale_embeddings = False
+    spec.layer_norm.gamma = weight(f"{stack}.final_layer_norm")
+    biases = weight(f"{stack}.block.0.layer.0.SelfAttention.relative_attention_bias")
+    for number, layer in enumerate(spec.layer):
+        block = f"{stack}.block.{number}.layer"
+        own, name = layer.self_attention, f"{block}.0.SelfAttention"
+        own.queries_scale = 1.0
+        own.relative_attention_bias, own.relative_attention_max_distance = biases, np.int32(farthest)
+        own.layer_norm.gamma = weight(f"{block}.0.layer_norm")
+        _set_linear(own.linear[0], *(weight(f"{name}.{each}") for each in "qkv"))
+        _set_linear(own.linear[1], weight(f"{name}.o"))
+        if stack == "decoder":
+            cross, name = layer.attention, f"{block}.1.EncDecAttention"
+            cross.queries_scale = 1.0
+            cross.layer_norm.gamma = weight(f"{block}.1.layer_norm")
+            for linear, projections in zip(cross.linear, ("q", "kv", "o"), strict=True):
+                _set_linear(linear, *(weight(f"{name}.{each}") for each in projections))
+        name = f"{block}.{2 if stack == 'decoder' else 1}"
+        layer.ffn.layer_norm.gamma = weight(f"{name}.layer_norm")
+        _set_linear(layer.ffn.linear_0, weight(f"{name}.DenseReluDense.wi_0"))
+        _set_linear(layer.ffn.linear_0_noact, weight(f"{name}.DenseReluDense.wi_1"))
+        _set_linear(layer.ffn.linear_1, weight(f"{name}.DenseReluDense.wo"))
+
+
+def convert(config: Path, tokenizer: Path, weights: Path, folder: Path) -> None:
+    """Write an int8 model that can say only `ANSWERS`, which come last in its output."""
+    from ctranslate2.specs import Activation, TransformerSpec
+    from safetensors import safe_open
+    from tokenizers import Tokenizer
+
+    vocabulary = Tokenizer.from_file(str(tokenizer)).get_vocab()
+    tokens = sorted(vocabulary, key=vocabulary.__getitem__)
+    settings = json.loads(config.read_text(encoding="utf-8"))
+    spec = TransformerSpec.from_config(
+        (settings["num_layers"], settings["num_decoder_layers"]),
+        settings["num_heads"],
+        pre_norm=True,
+        activation=Activation.GELUTanh,
+        ffn_glu=True,
+        relative_attention_bias=True,
+        rms_norm=True,
+    )
+    spoken = ["<pad>", "</s>", "<unk>", *ANSWERS]
+    rows = [tokens.index(token) for token in spoken]
+    with safe_open(weights, "numpy") as file:
+
+        def weight(name: str) -> NDArray[np.float32]:
+            return np.asarray(file.get_tensor(f"{name}.weight"), np.float32)
+
+        for name in ("encoder", "decoder"):
+            _set_stack(getattr(spec, name), weight, name, settings["relative_attention_max_distance"])
+        spec.encoder.embeddings[0].weight = weight("shared")[: len(tokens)]
+        spec.decoder.embeddings.weight = weight("shared")[rows]
+        spec.decoder.projection.weight = weight("lm_head")[rows]
+    spec.register_source_vocabulary(tokens)
+    spec.register_target_vocabulary(spoken)
+    spec.config.bos_token = spec.config.decoder_start_token = "<pad>"
+    spec.validate()
+    spec.optimize("int8")
+    spec.save(str(folder))

@@ -1,0 +1,118 @@
+"""flan-t5-base on CTranslate2, as a machine that answers yes or no.
+
+Each text is run alone and on one thread, so its answer is the same, to the last bit, in any company.
+"""
+
+import importlib.util
+import os
+import shutil
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from indexes.cores import usable_cores
+from indexes.store.atomic import replace_folder
+from scoring.task.conversion import ANSWERS, VERSION, convert
+from scoring.task.judge import JudgeError
+
+REPOSITORY = "google/flan-t5-base"
+REVISION = "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2"
+FOLDER_VARIABLE = "ONPROMPT_JUDGE_FOLDER"
+# The model was trained on inputs of this many tokens.
+LONGEST_INPUT = 512
+
+
+def _published(name: str) -> Path:
+    if folder := os.environ.get(FOLDER_VARIABLE):
+        if not (Path(folder) / name).is_file():
+            raise JudgeError(
+                f"{FOLDER_VARIABLE} is {folder}, which has no {name}. Copy it from {REPOSITORY}."
+            )
+        return Path(folder) / name
+    from huggingface_hub import hf_hub_download
+
+    try:
+        return Path(hf_hub_download(REPOSITORY, name, revision=REVISION))
+    except Exception as error:  # The client's network errors differ between its versions.
+        raise JudgeError(
+            f"The judge {REPOSITORY} could not be downloaded ({type(error).__name__}). "
+            f"Run `make judge` online, or set {FOLDER_VARIABLE} to a folder with a copy."
+        ) from error
+
+
+def converted_folder() -> Path:
+    """Where the model lies in the form that is run. It is fetched and converted on first use."""
+    folder = user_cache_path("onprompt", appauthor=False) / f"judge-{REVISION[:8]}-{VERSION}"
+    if folder.is_dir():
+        return folder
+    files = [_published(name) for name in ("config.json", "tokenizer.json", "model.safetensors")]
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{folder}.lock"):
+            if not folder.is_dir():
+                with replace_folder(folder) as temporary:
+                    convert(*files, temporary)
+                    shutil.copyfile(files[1], temporary / "tokenizer.json")
+    except OSError as error:
+        raise JudgeError(f"The judge needs 230 MB in {folder.parent}: {error.strerror}.") from error
+    except Exception as error:  # These libraries have no common error class.
+        raise JudgeError(
+            f"The judge in {files[0].parent} is damaged. Delete it and run `make judge`."
+        ) from error
+    return folder
+
+
+class Flan:
+    """Threads may share it."""
+
+    def __init__(self) -> None:
+        if not all(map(importlib.util.find_spec, ("ctranslate2", "safetensors"))):
+            raise JudgeError(
+                'The judge is not installed. Run `make judge`, or `pip install "onprompt[judge]"`.'
+            )
+        from ctranslate2 import Translator
+        from tokenizers import Tokenizer
+
+        folder = converted_folder()
+        try:
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self._model = Translator(str(folder), inter_threads=usable_cores(), intra_threads=1)
+        except Exception as error:  # These libraries have no error class of their own.
+            raise JudgeError(f"The judge in {folder} is damaged. Delete it and run `make judge`.") from error
+        # "</s>" in an essay is text, not the end of the input.
+        self._tokenizer.encode_special_tokens = True
+
+    def length(self, text: str) -> int:
+        """In tokens."""
+        return len(self._tokenizer.encode(text, add_special_tokens=False))
+
+    def log_odds(self, texts: Sequence[str]) -> list[float]:
+        """For each text, the log odds that the model goes on with "yes" and not "no"."""
+        distinct = list(dict.fromkeys(texts))
+        results = self._model.translate_batch(
+            [self._tokenizer.encode(text).tokens for text in distinct],
+            max_batch_size=1,
+            beam_size=1,
+            max_input_length=0,
+            max_decoding_length=1,
+            return_logits_vocab=True,
+        )
+        logits = (np.array(result.logits[0][0])[-len(ANSWERS) :] for result in results)
+        odds = {text: float(yes - no) for text, (yes, no) in zip(distinct, logits, strict=True)}
+        return [odds[text] for text in texts]
+
+
+_loaded: list[Flan] = []
+_lock = threading.Lock()
+
+
+def load_flan() -> Flan:
+    """This process's model."""
+    with _lock:
+        if not _loaded:
+            _loaded.append(Flan())
+        return _loaded[0]
