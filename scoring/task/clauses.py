@@ -38,7 +38,8 @@ _WRITE = re.compile(
 _PURPOSE = re.compile(r"\b(?:(?:to|and|in which you(?: should)?) (\w+)|(\w+ing))\b", re.IGNORECASE)
 _SUBJECT = re.compile(rf"^write (?:(?:.*? )?(?:{_GENRE})\b[^,]*? )?(?:about|on) (?!the following)(.+)", re.I)
 _MANNER = re.compile(
-    r",? (?:using|supporting|referring to|with reference to) .*(?:evidence|details|examples|notes|information).*"
+    r",? (?:using|supporting|referring to|with reference to) "
+    r".*(?:evidence|details|examples|notes|information).*"
     r"| \(?(?:in )?(?:about |between )?\d+(?:\s?(?:-|to|and)\s?\d+)? words\b.*",
     re.IGNORECASE,
 )

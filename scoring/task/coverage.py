@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scoring.encoder.onnx import Encoder
+from scoring.encoder.protocol import Encoder
 from scoring.task.checklist import Checklist, PartVerdict, Verdict
 from scoring.task.judge import Case, Finding, Judge
 from scoring.task.parts import task_parts

@@ -16,6 +16,7 @@ from platformdirs import user_cache_path
 
 from indexes.cores import usable_cores
 from indexes.store.atomic import replace_folder
+from scoring.encoder.hub import FetchError, fetch_file
 from scoring.task.conversion import ANSWERS, VERSION, convert
 from scoring.task.judge import JudgeError
 
@@ -33,14 +34,12 @@ def _published(name: str) -> Path:
                 f"{FOLDER_VARIABLE} is {folder}, which has no {name}. Copy it from {REPOSITORY}."
             )
         return Path(folder) / name
-    from huggingface_hub import hf_hub_download
-
     try:
-        return Path(hf_hub_download(REPOSITORY, name, revision=REVISION))
-    except Exception as error:  # The client's network errors differ between its versions.
+        return fetch_file(REPOSITORY, name, REVISION)
+    except FetchError as error:
         raise JudgeError(
-            f"The judge {REPOSITORY} could not be downloaded ({type(error).__name__}). "
-            f"Run `make judge` online, or set {FOLDER_VARIABLE} to a folder with a copy."
+            f"The judge is absent: {error} Run `make judge` online, "
+            f"or set {FOLDER_VARIABLE} to a folder with a copy."
         ) from error
 
 
@@ -49,19 +48,19 @@ def converted_folder() -> Path:
     folder = user_cache_path("onprompt", appauthor=False) / f"judge-{REVISION[:8]}-{VERSION}"
     if folder.is_dir():
         return folder
-    files = [_published(name) for name in ("config.json", "tokenizer.json", "model.safetensors")]
+    config, tokenizer, weights = map(_published, ("config.json", "tokenizer.json", "model.safetensors"))
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
             if not folder.is_dir():
                 with replace_folder(folder) as temporary:
-                    convert(*files, temporary)
-                    shutil.copyfile(files[1], temporary / "tokenizer.json")
+                    convert(config, tokenizer, weights, temporary)
+                    shutil.copyfile(tokenizer, temporary / "tokenizer.json")
     except OSError as error:
         raise JudgeError(f"The judge needs 230 MB in {folder.parent}: {error.strerror}.") from error
     except Exception as error:  # These libraries have no common error class.
         raise JudgeError(
-            f"The judge in {files[0].parent} is damaged. Delete it and run `make judge`."
+            f"The judge in {weights.parent} is damaged. Delete it and run `make judge`."
         ) from error
     return folder
 

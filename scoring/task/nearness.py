@@ -10,7 +10,8 @@ from prf.expansion import Expansion
 from prf.prompt import topic_terms
 from scoring.encoder.protocol import unit
 from scoring.relevance.space import JointSpace, Points
-from scoring.task.parts import prompt_parts
+from scoring.task.parts import PartsError, task_parts
+from scoring.task.task import Task
 from scoring.text.cleaning import clean
 from scoring.text.matrices import Floats
 
@@ -33,11 +34,22 @@ class Parts:
         return tuple(compress(self.texts, z_scores.max(axis=0, initial=-np.inf) < self.bars))
 
 
-def find_parts(space: JointSpace, prompt: str) -> Parts | None:
-    """A prompt's parts, each by what sets it apart from the rest of the prompt."""
-    if not (texts := prompt_parts(prompt)):
+def _without(prompt: str, part: str) -> str:
+    """A part that was split from a sentence may have gained a first word and a question mark."""
+    return prompt.replace(part, " ").replace(part.partition(" ")[2].rstrip("?") or part, " ")
+
+
+def find_parts(space: JointSpace, task: Task | str) -> Parts | None:
+    """A task's parts, each by what sets it apart from the rest. One part alone is the prompt's relevance."""
+    task = Task(task) if isinstance(task, str) else task
+    try:
+        texts = task_parts(task)
+    except PartsError:
         return None
-    rests = [clean(prompt).replace(text, " ") for text in texts]
+    if len(texts) < 2:
+        return None
+    whole = clean(" ".join((task.prompt, *task.points)))
+    rests = [_without(whole, clean(text)) for text in texts]
     own = []
     for text, rest in zip(texts, rests, strict=True):
         terms, elsewhere = dict.fromkeys(topic_terms(analyse(text))), set(analyse(rest))

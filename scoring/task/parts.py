@@ -20,7 +20,8 @@ _SENTENCE_END = re.compile(
     r"""(?:(?<=[.?!])|(?<=[.?!]["')]))(?: +(?=["'(]?[A-Z])|(?=[A-Z][a-z]))|(?<=\?) +(?=[a-z])"""
 )
 _CHOICE = re.compile(
-    r"\b(?:one|two|three|either|any) (?:of (?:the following|these|the \w+ below)|(?:question|topic|task|option)s?\b)"
+    r"\b(?:one|two|three|either|any) "
+    r"(?:of (?:the following|these|the \w+ below)|(?:question|topic|task|option)s?\b)"
     r"|\bchoose (?:one|between|from)\W*$|\beither\W*$",
     re.IGNORECASE,
 )
@@ -106,9 +107,9 @@ def _without_rubric(parts: list[str]) -> list[str]:
     kept: dict[str, str] = {}
     for part in parts:
         asked = any(
-            is_question(each) or is_bare_stance(each) and "both" not in each for each in kept.values()
+            is_question(each) or (is_bare_stance(each) and "both" not in each) for each in kept.values()
         )
-        repeats = asked and (is_bare_stance(part) or not has_topic(part) and is_request(part))
+        repeats = asked and (is_bare_stance(part) or (not has_topic(part) and is_request(part)))
         if re.search(r"[^\W\d]", part) and not (is_rubric(part) or repeats or _AFTERTHOUGHT.fullmatch(part)):
             kept.setdefault(part.lower().rstrip(".?"), part)
     return list(kept.values())

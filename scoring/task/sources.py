@@ -21,7 +21,9 @@ _FEWEST_SHARED = 8
 _MOST_PLACES = 30
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
 # Learners put spaces on either side of double marks, so those are simply taken in pairs.
-_QUOTATION = re.compile(r"""(?:"|''|``)[^"]+?(?:"|'')|(?<![^\s(:])'(?=\w)(?:[^'"]|(?<=\w)'(?=\w)|(?<=s)'(?= [a-z]))+'(?!\w)""")
+_QUOTATION = re.compile(
+    r"""(?:"|''|``)[^"]+?(?:"|'')|(?<![^\s(:])'(?=\w)(?:[^'"]|(?<=\w)'(?=\w)|(?<=s)'(?= [a-z]))+'(?!\w)"""
+)
 
 _Pair = tuple[str, str]
 
@@ -74,7 +76,7 @@ def _copied_words(words: list[str], source: str) -> list[bool]:
 
 def find_copied(text: str, source: str) -> Copied:
     """Words between quotation marks are never counted as copied."""
-    cleaned = clean_with_offsets(text)
+    cleaned = clean_with_offsets(text.replace("¨", '"'))  # What a keyboard with dead keys gives for the mark.
     found = list(_WORD.finditer(cleaned.text))
     words, starts = [each[0].lower() for each in found], [each.start() for each in found]
     for quotation in _QUOTATION.finditer(cleaned.text):

@@ -1,11 +1,11 @@
-"""What a writer was set."""
+"""What writers were set."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Task:
-    """`points` take the place of the prompt's own parts. `source` is the reading passage, if there is one."""
+    """A prompt as it was typed, the user's own `points` in place of its parts, and a reading passage."""
 
     prompt: str
     points: tuple[str, ...] = ()

@@ -1,0 +1,11 @@
+"""The judge found no answer to some part of the task."""
+
+from scoring.task.checklist import Checklist
+
+
+def reason(checklist: Checklist) -> str:
+    """The flag's message, or "" if no part is missing."""
+    if not checklist.missing:
+        return ""
+    named = "; ".join(f'"{part}"' for part in checklist.missing)
+    return f"Missing parts: no answer was found to {named}."
