@@ -1,5 +1,6 @@
 """Without a judge: the parts of a task that no sentence of an essay comes near."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
 
@@ -10,15 +11,20 @@ from prf.expansion import Expansion
 from prf.prompt import topic_terms
 from scoring.encoder.protocol import unit
 from scoring.relevance.space import JointSpace, Points
+from scoring.task.checklist import Checklist, PartVerdict
 from scoring.task.parts import PartsError, task_parts
 from scoring.task.task import Task
 from scoring.text.cleaning import clean
 from scoring.text.matrices import Floats
+from scoring.text.sentences import Sentence
 
 # "Explain what happened" can be answered in any words, so a part's bar rises with its own topic terms.
 _BAR_PER_TERM, _HIGHEST_BAR = 0.3, 3
 _TERMS_WITHOUT_ENCODER = 4
 _CONTEXT_REMOVED = 0.6
+
+BY_ENCODER, BY_WORDS = "nearness in meaning", "shared words"
+_NOTE = "No judge was asked: this shows whether a sentence comes near each part, not whether it answers it."
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +34,18 @@ class Parts:
     texts: list[str]
     points: Points
     bars: Floats
+    checked_by: str
+
+    def checklist(self, z_scores: Floats, sentences: Sequence[Sentence]) -> Checklist:
+        """`z_scores` is sentences × parts. Nearness is no proof of an answer, so no part is called met."""
+        verdicts = []
+        for text, column, bar in zip(self.texts, z_scores.T, self.bars, strict=True):
+            if not sentences or column.max() < bar:
+                verdicts.append(PartVerdict(text, "missing"))
+            else:
+                nearest = sentences[int(column.argmax())]
+                verdicts.append(PartVerdict(text, "unsure", None, nearest.start, nearest.end))
+        return Checklist(tuple(verdicts), self.checked_by, _NOTE)
 
     def unaddressed(self, z_scores: Floats) -> tuple[str, ...]:
         """`z_scores` is sentences × parts."""
@@ -57,8 +75,8 @@ def find_parts(space: JointSpace, task: Task | str) -> Parts | None:
     points = space.prompts([Expansion(text, "", terms, ()) for text, terms in zip(texts, own, strict=True)])
     counts = np.array([len(terms) for terms in own])
     if space.semantic is None:
-        return Parts(texts, points, np.where(counts >= _TERMS_WITHOUT_ENCODER, 1, -np.inf))
+        return Parts(texts, points, np.where(counts >= _TERMS_WITHOUT_ENCODER, 1, -np.inf), BY_WORDS)
     context = space.semantic.prompts(rests)
     shared = np.maximum((points.semantic * context).sum(axis=1, keepdims=True), 0) * context
     apart = Points(points.lexical, unit(points.semantic - _CONTEXT_REMOVED * shared))
-    return Parts(texts, apart, np.minimum(_BAR_PER_TERM * counts, _HIGHEST_BAR))
+    return Parts(texts, apart, np.minimum(_BAR_PER_TERM * counts, _HIGHEST_BAR), BY_ENCODER)

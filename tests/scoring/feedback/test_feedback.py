@@ -55,7 +55,7 @@ def test_offsets_point_into_the_essay_as_given(either_scorer):
             "Why do towns flood? How can farmers help? Do you agree?",
             ["Why do towns flood?", "How can farmers help?"],
         ),
-        ("Should cars be banned? Give reasons.", []),
+        ("Should cars be banned? Give reasons.", ["Should cars be banned?"]),
     ],
 )
 def test_a_prompts_parts(prompt, parts):
