@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexes.store.index import Index
+from prf.articles import names_another
 from prf.feedback import document_weights
 from prf.prompt import adjacent_pairs
 from prf.spud import best, length_score, prior_mass, term_score
@@ -18,6 +19,8 @@ LONGEST_QUERY = 40
 TEMPERED_LENGTH = 3
 # The whole prompt's share in ranking articles for a phrase. It settles which "bank" is meant.
 CONTEXT = 0.8
+# An article on one person, place or work is rarely what a prompt is about, unless the prompt names it.
+NAME_PENALTY = 0.3
 # Two words are a phrase if, of the articles that best match both, enough have them side by side twice.
 _PAIRS_TRIED, _ARTICLES_READ, _ENOUGH_ARTICLES = 8, 30, 3
 
@@ -27,8 +30,12 @@ Scores = NDArray[np.float64]
 
 @dataclass(frozen=True, eq=False)
 class Aspect:
-    """Articles, their weights, which sum to 1, and how much of the prompt they stand for."""
+    """Articles, their weights, which sum to 1, and how much of the prompt they stand for.
 
+    `terms` are those of the key word or phrase. The whole prompt has none.
+    """
+
+    terms: tuple[str, ...]
     docs: list[int]
     weights: Scores
     importance: float
@@ -38,21 +45,31 @@ class Aspect:
 class _Match:
     """The documents that hold a term or phrase, and what it adds to their s_d."""
 
+    terms: tuple[str, ...]
     docs: Docs
     scores: Scores
     keyness: float
 
 
-def _keyness(index: Index, counts: Mapping[str, int]) -> dict[str, float]:
-    """The query: terms that the prompt repeats, that are rare, and that articles use often or not at all."""
-    statistics = index.terms
-    keyness = {}
-    for (term, count), number in zip(counts.items(), statistics.ids(list(counts)).tolist(), strict=True):
-        if number >= 0:
-            df, cf = int(statistics.df[number]), int(statistics.cf[number])
-            # A term in very few articles cannot bring enough of them to agree on anything.
-            reach = min(df / (2 * _ENOUGH_ARTICLES), 1)
-            keyness[term] = math.sqrt(count * cf / df) * math.log1p(statistics.documents / df) * reach
+def keyness_of(index: Index, counts: Mapping[str, int]) -> dict[str, float]:
+    """High for terms that the prompt repeats, that are rare, and that articles use often or not at all.
+
+    A term that the index lacks counts as if one article had it once.
+    """
+    ids = index.terms.ids(list(counts))
+    df, cf = (np.where(ids < 0, 1, each[ids]) for each in (index.terms.df, index.terms.cf))
+    keyness = np.sqrt(np.array(list(counts.values())) * cf / df) * np.log1p(index.terms.documents / df)
+    return dict(zip(counts, keyness.tolist(), strict=True))
+
+
+def _query_keyness(index: Index, counts: Mapping[str, int]) -> dict[str, float]:
+    """The keyest terms in the index. One in very few articles cannot bring enough to agree on anything."""
+    ids = index.terms.ids(list(counts)).tolist()
+    keyness = {
+        term: value * min(int(index.terms.df[number]) / (2 * _ENOUGH_ARTICLES), 1)
+        for (term, value), number in zip(keyness_of(index, counts).items(), ids, strict=True)
+        if number >= 0
+    }
     return {term: keyness[term] for term in sorted(keyness, key=lambda term: -keyness[term])[:LONGEST_QUERY]}
 
 
@@ -73,7 +90,7 @@ def _phrase(index: Index, pair: Sequence[str], matches: Mapping[str, _Match], mu
     if np.count_nonzero(tf > 1) < _ENOUGH_ARTICLES:
         return None
     docs, tf = docs[tf > 0], tf[tf > 0]
-    return _Match(docs, _scores(index, docs, tf, len(both), mu), rare.keyness + common.keyness)
+    return _Match(tuple(pair), docs, _scores(index, docs, tf, len(both), mu), rare.keyness + common.keyness)
 
 
 def _key_phrases(index: Index, prompt: str, matches: Mapping[str, _Match], mu: float) -> list[_Match]:
@@ -90,28 +107,33 @@ def _key_phrases(index: Index, prompt: str, matches: Mapping[str, _Match], mu: f
 
 
 def find_aspects(index: Index, prompt: str, terms: Sequence[str], wanted: int, omega: float) -> list[Aspect]:
-    """`wanted` articles in all, none in two aspects, by SPUD's s_d divided by the query's length."""
+    """`wanted` articles in all, none in two aspects, by SPUD's s_d divided by the query's length.
+
+    For the whole prompt, each term's part of s_d goes under a root, so that an article with several of the
+    prompt's terms beats one that repeats a single term in some other sense.
+    """
     counts, mu = Counter(terms), prior_mass(index.manifest.m_c, omega)
-    keyness = _keyness(index, counts)
+    keyness = _query_keyness(index, counts)
     query = {term: 1 + math.log(counts[term]) for term in keyness}
     matches, whole = {}, np.zeros(index.manifest.documents)
     for term, number in zip(keyness, index.terms.ids(list(keyness)).tolist(), strict=True):
         docs, tf = index.postings(number)
-        matches[term] = _Match(docs, _scores(index, docs, tf, len(docs), mu), keyness[term])
-        whole[docs] += matches[term].scores * (query[term] / sum(query.values()))
+        matches[term] = _Match((term,), docs, _scores(index, docs, tf, len(docs), mu), keyness[term])
+        whole[docs] += np.sqrt(matches[term].scores) * (query[term] / sum(query.values()))
     parts = _key_phrases(index, prompt, matches, mu) if len(matches) > 1 else []
-    highest = max((part.keyness for part in parts), default=1)
-    # The whole prompt comes last, and so takes up what the phrases leave.
-    docs = np.flatnonzero(whole)
-    parts.append(_Match(docs, whole[docs], highest))
+    # The whole prompt comes last, and so takes up what the phrases leave. It counts as much as all of them.
+    docs = np.flatnonzero(whole > 0)
+    parts.append(_Match((), docs, whole[docs], sum(part.keyness for part in parts) or 1))
     aspects: list[Aspect] = []
     taken: set[int] = set()
     for left, part in zip(range(len(parts), 0, -1), parts, strict=True):
         scores = (1 - CONTEXT) * part.scores + CONTEXT * whole[part.docs]
         scores += length_score(index.distinct[part.docs], mu)
         fresh = [at for at in best(scores, wanted).tolist() if part.docs[at] not in taken]
-        if top := fresh[: (wanted - len(taken)) // left]:
+        docs, scores = part.docs[fresh], scores[fresh]
+        scores -= NAME_PENALTY * np.array([names_another(index.title(doc), counts) for doc in docs.tolist()])
+        if len(top := best(scores, (wanted - len(taken)) // left)):
             weights = document_weights(TEMPERED_LENGTH * scores[top])
-            aspects.append(Aspect(part.docs[top].tolist(), weights, part.keyness / highest))
+            aspects.append(Aspect(part.terms, docs[top].tolist(), weights, part.keyness / parts[-1].keyness))
             taken.update(aspects[-1].docs)
     return aspects

@@ -1,13 +1,16 @@
 """One way in to every expander."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from pkgutil import resolve_name
 
 from indexes.analysis.analyser import analyse
 from indexes.errors import OnpromptError
 from indexes.store.index import Index
-from prf.expansion import Document, Expansion, ExpansionSettings, Term
-from prf.feedback import expand_prf
-from prf.robust import expand_robust
+from prf.custom import expand_by_user
+from prf.entries import weighted_phrases
+from prf.expansion import Expansion, ExpansionSettings, Phrase, Term
+from prf.methods import EXPANDERS
 
 
 class PromptError(OnpromptError):
@@ -30,26 +33,39 @@ def _checked_terms(index: Index, prompt: str) -> list[str]:
     return terms
 
 
-def _terms_of(option: str, entries: Sequence[str]) -> list[str]:
+def _check_entries(option: str, entries: Sequence[str]) -> None:
     for entry in entries:
         if not analyse(entry):
             raise OnpromptError(f"{option} {entry!r} is a stop word or no word. Give a content word.")
-    return list(dict.fromkeys(analyse(" ".join(entries))))
+
+
+def _edited(expansion: Expansion, settings: ExpansionSettings) -> Expansion:
+    """An added term takes the user's weight, or the greatest if it has several. Exclusion wins."""
+    excluded = set(analyse(" ".join(settings.exclude)))
+    phrases = [
+        Phrase(text, tuple(analyse(text)), weight)
+        for entry in settings.add
+        for text, weight in weighted_phrases(entry)
+    ]
+    phrases.sort(key=lambda phrase: -phrase.weight)
+    terms: dict[str, Term] = {}
+    for phrase in phrases:
+        for term in phrase.terms:
+            terms.setdefault(term, Term(term, phrase.weight, term in expansion.prompt_terms))
+    for each in expansion.terms:
+        terms.setdefault(each.term, each)
+    kept = sorted((terms[term] for term in terms if term not in excluded), key=lambda term: -term.weight)
+    whole = (phrase for phrase in phrases if phrase.terms and excluded.isdisjoint(phrase.terms))
+    return replace(expansion, terms=tuple(kept), added=tuple(dict.fromkeys(whole)))
 
 
 def expand_prompt(index: Index, prompt: str, settings: ExpansionSettings) -> Expansion:
-    """Expand a prompt. An added term counts as much as a word of the prompt; an excluded one not at all."""
-    prompt_terms = _checked_terms(index, prompt)
-    added, excluded = _terms_of("--add", settings.add), _terms_of("--exclude", settings.exclude)
-    documents: tuple[Document, ...] = ()
-    if settings.method == "robust":
-        terms, documents = expand_robust(index, prompt, prompt_terms, settings)
-    elif settings.method == "prf":
-        terms, documents = expand_prf(index, prompt_terms, settings)
+    """Expand a prompt. A term added at weight 1 counts as much as a word of the prompt."""
+    plain = Expansion(prompt, settings.name, tuple(_checked_terms(index, prompt)), ())
+    _check_entries("--add", settings.add)
+    _check_entries("--exclude", settings.exclude)
+    if isinstance(settings.method, str):
+        expansion = resolve_name(EXPANDERS[settings.method])(index, plain, settings)
     else:
-        from prf.neighbours import expand_by_vectors
-
-        terms = expand_by_vectors(index, prompt_terms, settings)
-    kept = [Term(term, 1.0, term in prompt_terms) for term in added if term not in excluded]
-    kept += [term for term in terms if term.term not in added and term.term not in excluded]
-    return Expansion(prompt, settings.method, tuple(prompt_terms), tuple(kept), documents)
+        expansion = expand_by_user(settings.method, index, plain, settings.terms)
+    return _edited(expansion, settings)

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from indexes.store.index import Index
-from prf.expansion import Document, ExpansionSettings, Term
+from prf.expansion import Document, Expansion, ExpansionSettings, Term
 from prf.spud import best, prior_mass, top_documents
 
 FEEDBACK_DOCUMENTS = 20
@@ -54,19 +54,18 @@ def candidate_terms(index: Index, docs: Sequence[int], weights: ArrayLike, omega
     return Candidates(terms[starts], np.add.reduceat(weighted, starts), np.diff(starts, append=len(terms)))
 
 
-def expand_prf(
-    index: Index, prompt_terms: Sequence[str], settings: ExpansionSettings
-) -> tuple[tuple[Term, ...], tuple[Document, ...]]:
+def expand_prf(index: Index, plain: Expansion, settings: ExpansionSettings) -> Expansion:
     """The paper's expansion: the top |e| terms of the top |F| documents. Equal terms go alphabetically."""
-    query = Counter(prompt_terms)
+    query = Counter(plain.prompt_terms)
     ranked = top_documents(index, query, settings.docs or FEEDBACK_DOCUMENTS, settings.omega)
     docs, weights = [doc for doc, _ in ranked], document_weights([score for _, score in ranked])
     candidates = candidate_terms(index, docs, weights, settings.omega)
     top = best(candidates.values, settings.terms)
     names, values = index.terms.names(candidates.ids[top]), candidates.values[top].tolist()
-    return (
-        tuple(Term(name, value, name in query) for name, value in zip(names, values, strict=True)),
-        tuple(
+    return replace(
+        plain,
+        terms=tuple(Term(name, value, name in query) for name, value in zip(names, values, strict=True)),
+        documents=tuple(
             Document(index.title(doc), weight, index.url(doc))
             for doc, weight in zip(docs, weights.tolist(), strict=True)
         ),

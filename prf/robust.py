@@ -1,24 +1,32 @@
 """Pólya-urn feedback that stays sound on long prompts, boilerplate and prompts of several parts.
 
-It differs from the paper's method in four ways. Instruction words are left out of the query. Each key phrase
-gets articles of its own, as the paper's section 6 proposes. Likelihoods are tempered to those of a short
-query, so that no one article takes all the weight. And a term must be shared by several articles.
+It differs from the paper's method in five ways. Instructions are left out of the query. Each key phrase gets
+articles of its own, as the paper's section 6 proposes. General articles that match much of the prompt come
+first. Likelihoods are tempered to those of a short query, so that no one article takes all the weight. And a
+term must be shared by several articles.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from indexes.analysis.analyser import is_common_word
+from indexes.analysis.analyser import Memo, is_common_word
 from indexes.store.index import Index
 from prf.aspects import Aspect, find_aspects
-from prf.expansion import Document, ExpansionSettings, Term
+from prf.expansion import Document, Expansion, ExpansionSettings, Term
 from prf.feedback import Candidates, candidate_terms
-from prf.prompt import topic_terms
+from prf.prompt import query_terms
 from prf.spud import best
+from prf.subject import missing_subject
 
 FEEDBACK_DOCUMENTS = 50
 FEWEST_SOURCES = 3
+_COMMON = Memo(is_common_word, limit=50_000)
+_NOTE = (
+    'No article on "{}" was found in the index, so the related words may miss the topic. '
+    "Add words that you expect with --add, or index a larger corpus."
+)
 
 
 def _merged_candidates(index: Index, aspects: Sequence[Aspect], omega: float) -> Candidates:
@@ -31,15 +39,14 @@ def _merged_candidates(index: Index, aspects: Sequence[Aspect], omega: float) ->
     return Candidates(ids, values, support.astype(np.int64))
 
 
-def expand_robust(
-    index: Index, prompt: str, prompt_terms: Sequence[str], settings: ExpansionSettings
-) -> tuple[tuple[Term, ...], tuple[Document, ...]]:
+def expand_robust(index: Index, plain: Expansion, settings: ExpansionSettings) -> Expansion:
     """A term's weight is equation 2's value, less what so common a term would get from any articles."""
-    aspects = find_aspects(
-        index, prompt, topic_terms(prompt_terms), settings.docs or FEEDBACK_DOCUMENTS, settings.omega
-    )
+    query = query_terms(plain.prompt)
+    aspects = find_aspects(index, plain.prompt, query, settings.docs or FEEDBACK_DOCUMENTS, settings.omega)
+    missing = missing_subject(index, plain.prompt, query, aspects)
+    plain = replace(plain, topic_found=not missing, note=missing and _NOTE.format(missing))
     if not aspects:
-        return (), ()
+        return plain
     total = sum(each.importance for each in aspects)
     weights = {
         doc: float(weight * each.importance / total)
@@ -50,13 +57,14 @@ def expand_robust(
     by_chance = np.minimum(2 * index.terms.df[found.ids] / index.terms.documents, 0.9 * found.values)
     values = np.where(found.support >= min(FEWEST_SOURCES, len(weights)), found.values - by_chance, 0)
     top = best(values, min(3 * settings.terms, int(np.count_nonzero(values))))
-    in_prompt = set(prompt_terms)
+    in_prompt = set(plain.prompt_terms)
     terms: list[Term] = []
     for name, place in zip(index.terms.names(found.ids[top]), top.tolist(), strict=True):
         if len(terms) == settings.terms:
             break
         # Names of people and places belong to single articles, unless most of the articles share them.
-        if name in in_prompt or 2 * found.support[place] > len(weights) or is_common_word(name):
+        if name in in_prompt or 2 * found.support[place] > len(weights) or _COMMON[name]:
             terms.append(Term(name, float(values[place]), name in in_prompt))
     heaviest = sorted(weights, key=lambda doc: -weights[doc])
-    return tuple(terms), tuple(Document(index.title(doc), weights[doc], index.url(doc)) for doc in heaviest)
+    documents = tuple(Document(index.title(doc), weights[doc], index.url(doc)) for doc in heaviest)
+    return replace(plain, terms=tuple(terms), documents=documents)

@@ -15,6 +15,8 @@ _ARTICLES_SHOWN = 20
 
 def _print(expansions: Sequence[Expansion], shown: int) -> None:
     print(f"Prompt terms: {' '.join(dict.fromkeys(expansions[0].prompt_terms))}\n")
+    if added := expansions[0].added:
+        print(f"Added: {', '.join(f'{each.text} ({each.weight:g})' for each in added)}\n")
     columns = [
         [(term.term, f"{term.weight:.3f}") for term in each.terms if not term.in_prompt][: shown or None]
         for each in expansions
@@ -53,7 +55,9 @@ def expand(
     opened = open_index(index)
     expansions = [cached_expansion(opened, clean(prompt), each) for each in settings]
     for each in expansions:
-        if expansion.terms and not each.terms:
+        if each.note:
+            say(f"Warning: {each.note}")
+        elif expansion.terms and not each.terms:
             say(f"Warning: {each.method} found no terms. The index has too little on this prompt's words.")
     if not as_json:
         _print(expansions, show)

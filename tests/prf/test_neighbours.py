@@ -9,7 +9,7 @@ from indexes.store.index import open_index
 from indexes.vectors.manifest import Cost
 from indexes.vectors.space import WordVectors
 from indexes.vectors.storage import save_vectors
-from prf.expansion import ExpansionSettings, Term
+from prf.expansion import Expansion, ExpansionSettings, Term
 from prf.neighbours import expand_by_vectors
 
 VECTORS = {"car": [3, 0], "city": [0, 4], "road": [6, 8], "bus": [1, 1], "moon": [-1, 0], "unseen": [0, 0]}
@@ -20,7 +20,12 @@ def expand(request, sample_index, tmp_path_factory):
     index = open_index(shutil.copytree(sample_index, tmp_path_factory.mktemp("vectors") / "index"))
     matrix = request.param(np.array(list(VECTORS.values()), np.float32))
     save_vectors(index, "ds", WordVectors(list(VECTORS), matrix, len(VECTORS)), {}, Cost(0, 0, None))
-    return lambda prompt, terms=200: expand_by_vectors(index, prompt.split(), ExpansionSettings("ds", terms))
+
+    def terms_of(prompt, terms=200):
+        plain = Expansion(prompt, "ds", tuple(prompt.split()), ())
+        return expand_by_vectors(index, plain, ExpansionSettings("ds", terms)).terms
+
+    return terms_of
 
 
 def test_terms_are_weighted_by_their_cosine_with_the_summed_prompt(expand):

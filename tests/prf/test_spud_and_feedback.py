@@ -9,7 +9,7 @@ import pytest
 
 from indexes.analysis.analyser import analyse
 from indexes.build.builder import BuildOptions, build_index
-from prf.expansion import ExpansionSettings
+from prf.expansion import Expansion, ExpansionSettings
 from prf.feedback import candidate_terms, document_weights, expand_prf, topicality
 from prf.spud import best, length_score, prior_mass, term_score, top_documents
 
@@ -18,6 +18,11 @@ WORDS = [f"w{number}" for number in range(3000)]
 
 def draw(generator, count):
     return generator.choices(WORDS, [1 / (rank + 1) for rank in range(len(WORDS))], k=count)
+
+
+def feedback_from(index, terms, settings):
+    expansion = expand_prf(index, Expansion(" ".join(terms), "prf", tuple(terms), ()), settings)
+    return expansion.terms, expansion.documents
 
 
 @pytest.fixture(scope="module", params=[1, 2])
@@ -119,7 +124,7 @@ def test_term_weights_equal_brute_force(corpus, settings):
         for term, tf in doc.items():
             expected[term] += tf / (tf + mu * p[term] * doc.total() / len(doc)) * math.exp(score) / total
 
-    terms, documents = expand_prf(index, prompt, settings)
+    terms, documents = feedback_from(index, prompt, settings)
     assert [term.weight for term in terms] == pytest.approx(
         [w for _, w in expected.most_common(settings.terms)]
     )
@@ -136,7 +141,7 @@ def test_candidates_count_the_documents_that_hold_each_term(corpus):
 
 
 def test_unknown_terms_expand_to_nothing(corpus):
-    assert expand_prf(corpus[0], ["unheard"], ExpansionSettings("prf")) == ((), ())
+    assert feedback_from(corpus[0], ["unheard"], ExpansionSettings("prf")) == ((), ())
 
 
 def test_the_papers_feminism_prompt_gives_words_of_its_table_3(shared, tmp_path):
@@ -153,6 +158,6 @@ def test_the_papers_feminism_prompt_gives_words_of_its_table_3(shared, tmp_path)
     pq.write_table(articles.head(2000), tmp_path / "b.parquet")
     index = build_index([tmp_path / "a.parquet", tmp_path / "b.parquet"], tmp_path / "index")
     prompt = analyse("Feminists have done more harm to the cause of women than good.")
-    terms, _ = expand_prf(index, prompt, ExpansionSettings("prf", terms=30))
+    terms, _ = feedback_from(index, prompt, ExpansionSettings("prf", terms=30))
     table_3 = analyse("feminism sex sexual oppress argument rape men gender anti right")
     assert len({term.term for term in terms} & set(table_3)) >= 5

@@ -1,0 +1,28 @@
+"""Whether the index has an article on a prompt's subject, which is taken to be its keyest word or phrase."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from indexes.store.index import Index
+from prf.articles import takes_up
+from prf.aspects import Aspect, keyness_of
+from prf.prompt import as_written, hyphenated_pairs
+
+# A phrase with a word that this share of the articles use, such as "different ways", is no subject.
+_COMMONPLACE = 0.1
+
+
+def _is_commonplace(index: Index, phrase: Sequence[str]) -> bool:
+    ids = index.terms.ids(phrase)
+    return bool((index.terms.df[ids[ids >= 0]] > _COMMONPLACE * index.terms.documents).any())
+
+
+def missing_subject(index: Index, prompt: str, query: Sequence[str], aspects: Sequence[Aspect]) -> str:
+    """The subject as the prompt writes it if none of the feedback articles takes it up, and otherwise ""."""
+    keyness = keyness_of(index, Counter(query))
+    pairs = [*hyphenated_pairs(prompt, keyness), *(each.terms for each in aspects if len(each.terms) > 1)]
+    phrases = [*zip(keyness), *(pair for pair in pairs if not _is_commonplace(index, pair))]
+    subject = max(phrases, key=lambda phrase: sum(keyness[term] for term in phrase))
+    ids = index.terms.ids(subject).tolist()
+    found = min(ids) >= 0 and any(takes_up(index, doc, ids) for aspect in aspects for doc in aspect.docs)
+    return "" if found else as_written(prompt, subject)
