@@ -18,7 +18,14 @@ _UNUSUAL = re.compile(
     r"|[^\x00-\x7f\s\u2010-\u2015]|[\x00-\x08\x0e-\x1b\x7f]",
     re.IGNORECASE,
 )
-_QUOTES = str.maketrans(dict.fromkeys("‘’‚‛ʼ´′", "'") | dict.fromkeys("“”„‟«»″", '"'))
+# \x91 to \x97 are Windows' quotes and dashes, in a text that was once read as Latin-1.
+_TYPOGRAPHY = str.maketrans(
+    dict.fromkeys("‘’ʼ´′\x91\x92", "'")
+    | dict.fromkeys("“”„‟«»″\x93\x94", '"')
+    | dict.fromkeys("\x96\x97", "-")
+)
+# As in the analyser, accents and invisible marks are dropped, and control characters part words.
+_BY_CATEGORY = {"Mn": "", "Cf": "", "Cc": " ", "Cs": " "}
 # From a mark or a hyphen at a line's end, up to a space that no mark or broken word goes across.
 _AFFECTS_TERMS = re.compile(
     r"[-\u00ad\u2010\u2011@_{](?:(?<=[@_])|(?<=\{)[A-Za-z_ ]{0,20}|[ \t]*[\n\r\f]\s*)"
@@ -40,10 +47,17 @@ class Cleaned:
         limit = self.anchors[at + 1][1] if at + 1 < len(self.anchors) else original + offset - clean
         return min(original + offset - clean, limit)
 
+    def clean_offset(self, offset: int) -> int:
+        """Where a position in the original lies in the cleaned text. One inside a mark lies at its gap."""
+        at = bisect_right(self.anchors, offset, key=lambda anchor: anchor[1]) - 1
+        clean, original = self.anchors[at]
+        limit = self.anchors[at + 1][0] - 1 if at + 1 < len(self.anchors) else len(self.text)
+        return max(clean, min(clean + offset - original, limit))
+
 
 def _plain(characters: str) -> str:
-    decomposed = unicodedata.normalize("NFKD", characters.translate(_QUOTES))
-    return "".join(c for c in decomposed if unicodedata.category(c) not in ("Mn", "Cf", "Cc", "Cs"))
+    decomposed = unicodedata.normalize("NFKD", characters.translate(_TYPOGRAPHY))
+    return "".join(_BY_CATEGORY.get(unicodedata.category(c), c) for c in decomposed)
 
 
 def _rejoin(head: str, tail: str, broken: str) -> str:
@@ -86,6 +100,8 @@ def clean(text: str) -> str:
 
 def for_analyser(text: str) -> str:
     """A text with the same words as `clean(text)`. It cleans only where it must, which `--fast` relies on."""
+    if not text.isascii():
+        text = text.replace("\x91", "'").replace("\x92", "'")
     if not any(map(text.__contains__, "-\u00ad\u2010\u2011@_{")):
         return text
     parts, done = [], 0

@@ -1,22 +1,34 @@
 """Sentences in learner text, which may lack spaces after full stops, capitals, or any punctuation.
 
-Line breaks and letter case play no part, so a hard-wrapped essay or one in capitals splits like any other.
+A line break counts only after a heading, so a hard-wrapped essay splits like any other. Letter case counts
+only after an abbreviation, so one in capitals nearly always does too.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 from typing import Any
 
 from scoring.text.cleaning import clean_with_offsets
+from scoring.text.headings import heading_ends
 
 # A longer stretch is taken to be several sentences run together.
 LONGEST_SENTENCE = 50
 _SHORTEST_CLAUSE = 8
 
-_ABBREVIATIONS = "mr mrs ms dr prof st jr sr vs e.g i.e a.m p.m u.s u.s.a u.k approx"
+_ABBREVIATIONS = "mr mrs ms dr prof st jr sr vs e.g i.e a.m p.m u.s u.s.a u.k approx cf viz mt ph.d"
+# These are words too, or end sentences, so they are abbreviations only before a number: "No. 5", "p. 4".
+_BEFORE_NUMBER = re.compile(
+    r"\b(?:PP?|PG|FIGS?|NOS?|NR|VOL|CH|CHAP|PARA?|SEC|ART|EX|EQ|CA?|MAX|MIN|TEL"
+    r"|JAN|FEB|MAR|APR|JUN|JUL|AUG|SEPT?|OCT|NOV|DEC)\.(?= ?\d)"
+)
+# These may end a sentence or not, which only the next word shows: "plan B. Then", but "J. K. Varga".
+_MAY_END = re.compile(
+    r"(?:\b(?P<list>ETC|ECT|ET AL|INC|LTD|DEPT|GOVT|ESP|INCL)|\b(?:[AP]\.M|U\.[SK]|U\.S\.A)|(?<= )[A-Z])"
+    r"\.[\")]*(?= *(?P<next>[\w,;:]*))"
+)
 _UPPER = {code: code - 32 for code in range(ord("a"), ord("z") + 1)}
 _GLUED = re.compile(
     r"(?:(?<=[A-Z]{2}[.!?])|(?<=[A-Z0-9][\")][.!?]))(?<!\b(?:MR|MS|DR)\.)(?<!\bMRS\.)"
@@ -26,6 +38,7 @@ _OPENERS = frozenset(
     "ALSO ANOTHER BUT FINALLY FIRST FIRSTLY HOWEVER MOREOVER SECOND SECONDLY SO THEN THEREFORE".split()  # noqa: SIM905
 )
 _SUBJECTS = frozenset("I WE THEY HE SHE THERE MY AND BECAUSE WHEN IF".split())  # noqa: SIM905
+_STARTERS = (_OPENERS | _SUBJECTS | {"THE", "THIS", "THESE", "IT", "YOU"}) - {"AND", "BECAUSE", "WHEN", "IF"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,10 +71,24 @@ def _likeliest_break(words: list[re.Match[str]]) -> int:
     return max(range(_SHORTEST_CLAUSE, min(len(words) - _SHORTEST_CLAUSE, LONGEST_SENTENCE)), key=appeal)
 
 
-def _spans(upper: str) -> Iterator[tuple[int, int]]:
-    cuts = {0, len(upper), *(end for _, end in _punkt().span_tokenize(upper))}
+def _full_stops(text: str, upper: str) -> set[int]:
+    """Where punctuation ends a sentence."""
+    cuts = {end for _, end in _punkt().span_tokenize(upper)}
     cuts.update(match.start() for match in _GLUED.finditer(upper))
-    for start, end in pairwise(sorted(cuts)):
+    cuts.difference_update(match.end() for match in _BEFORE_NUMBER.finditer(upper))
+    for match in _MAY_END.finditer(upper):
+        word = text[match.start("next") : match.end("next")]
+        is_apart = match.start("next") > match.end()
+        if match["list"]:
+            ends = word.istitle() or (word.isupper() and word.rstrip(",") in _STARTERS)
+            (cuts.add if ends else cuts.discard)(match.end())
+        elif is_apart and match["next"].rstrip(",") in _STARTERS and not word.islower():
+            cuts.add(match.end())
+    return cuts
+
+
+def _spans(upper: str, cuts: Iterable[int]) -> Iterator[tuple[int, int]]:
+    for start, end in pairwise(sorted({0, len(upper), *cuts})):
         words = list(re.compile(r"\S+").finditer(upper, start, end))
         first = 0
         while first < len(words):
@@ -76,7 +103,11 @@ def split_sentences(text: str) -> list[Sentence]:
     cleaned = clean_with_offsets(text)
     spans: list[tuple[int, int]] = []
     pending = None
-    for start, end in _spans(cleaned.text.translate(_UPPER)):
+    upper = cleaned.text.translate(_UPPER)
+    headings = (cleaned.clean_offset(end) for end in heading_ends(text))
+    # A line may end inside a word that cleaning has joined.
+    cuts = _full_stops(cleaned.text, upper) | {end for end in headings if upper[end : end + 1] == " "}
+    for start, end in _spans(upper, cuts):
         pending = start if pending is None else pending
         if any(map(str.isalpha, cleaned.text[start:end])):
             spans.append((pending, end))

@@ -28,6 +28,13 @@ PIECES = [
     "@PERSON1",
     "3",
     "—",
+    "\x92",
+    "\x97",
+    "\x01",
+    "\r\n",
+    "etc.",
+    "No.",
+    "{name}",
 ]
 learner_text = st.lists(st.sampled_from(PIECES), max_size=60).map("".join)
 
@@ -50,6 +57,45 @@ def sentences(text):
 )
 def test_learner_punctuation(text, expected):
     assert sentences(text) == expected
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["Bring pens, paper etc. to the hall.", "See pp. 12 and Fig. 3 on the No. 9 tram."],
+        ["We sell tea, cake etc.", "People like it.", "I said no.", "They left."],
+        ["She got a C.", "Then she wrote to J. R. Lee.", "It was 5 p.m.", "We met on Jan. 4 again."],
+        ["BRING PENS, PAPER ETC. TO THE HALL.", "SEE P. 4."],
+    ],
+)
+def test_abbreviations(expected):
+    assert sentences(" ".join(expected)) == expected
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\n\n"])
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["Ann Lee", "Class 7A", "Our town", "It is small.", "It has:", "a park", "two shops", "I like it."],
+        ["Dear Sam,", "Come in May.", "Best wishes,", "Ann"],
+        ["To TEACHER_NAME and staff", "Phones help us."],
+        ["Why the middle of our town should be closed to cars", "Cars are loud, and " * 5 + "they smell."],
+    ],
+)
+def test_names_headings_and_list_items_stand_apart(expected, line_end):
+    assert sentences(line_end.join(expected)) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I think that\n\ncars are loud.",
+        "However,\ncars are loud.",
+        "Most people living around here really dislike\nLondon traffic, and say so to anybody at all.",
+    ],
+)
+def test_a_line_break_in_mid_sentence_is_no_heading(text):
+    assert sentences(text) == [text]
 
 
 def test_a_paragraph_with_no_punctuation_is_cut_at_likely_places():
@@ -80,3 +126,25 @@ def test_the_fast_path_sees_the_words_that_cleaning_gives(text):
 
 def test_a_line_break_hyphen_is_kept_only_in_a_compound():
     assert clean("a well-\nknown environ-\nment") == "a well-known environment"
+
+
+def test_windows_punctuation_read_as_latin_1_is_punctuation():
+    text = "It\x92s \x93loud\x94\x97cars\x01smell"
+    assert clean(text) == 'It\'s "loud"-cars smell'
+    assert words(for_analyser(text)) == ["it's", "loud", "cars", "smell"]
+
+
+@given(st.text(st.characters(max_codepoint=0x148) | st.sampled_from("ab \n-’‚\u200b\ufeff\ud800")))
+def test_the_fast_path_agrees_on_any_latin_or_control_character(text):
+    assert words(for_analyser(text)) == words(clean(text))
+
+
+@given(learner_text)
+def test_cleaning_twice_changes_no_word(text):
+    assert words(clean(clean(text))) == words(clean(text))
+
+
+@given(learner_text)
+def test_a_sentences_offsets_hold_its_words(text):
+    for each in split_sentences(text):
+        assert words(clean(text[each.start : each.end])) == words(each.text)
