@@ -9,11 +9,11 @@ from pathlib import Path
 from indexes.errors import OnpromptError
 from onprompt.essay import Essay
 from onprompt.reading.checks import BAD_TABLE, FileProblem, checked_text
-from onprompt.reading.columns import Columns
 from onprompt.reading.documents import read_document
 from onprompt.reading.files import disk_file, readable_name, walk
 from onprompt.reading.platforms import submission
-from onprompt.reading.tables import is_table, table_essays
+from onprompt.reading.tables.columns import Columns
+from onprompt.reading.tables.essays import is_table, table_essays
 
 _USUAL_COLUMNS = Columns()
 

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from onprompt.reading.checks import FileProblem
-from onprompt.reading.columns import Columns, essay_roles
 from onprompt.reading.files import disk_file
-from onprompt.reading.rows import is_own_output
-from onprompt.reading.tables import open_table
+from onprompt.reading.tables.columns import Columns, essay_roles
+from onprompt.reading.tables.essays import open_table
+from onprompt.reading.tables.rows import is_own_output
 
 
 def is_result_table(path: Path) -> bool:

@@ -8,11 +8,11 @@ from indexes.errors import OnpromptError
 from onprompt.essay import OK
 from onprompt.reading import checks
 from onprompt.reading.checks import FileProblem
-from onprompt.reading.columns import Columns, locate, prompt_roles
 from onprompt.reading.documents import read_document
 from onprompt.reading.essays import require
 from onprompt.reading.files import File, disk_file, readable_name
-from onprompt.reading.tables import TABLE_SUFFIXES, cell_text, fitted, open_table
+from onprompt.reading.tables.columns import Columns, locate, prompt_roles
+from onprompt.reading.tables.essays import TABLE_SUFFIXES, cell_text, fitted, open_table
 
 _USUAL_COLUMNS = Columns()
 

@@ -7,7 +7,7 @@ from typing import IO
 
 from onprompt.reading import checks
 from onprompt.reading.encoding import bounded_lines
-from onprompt.reading.rows import Row, Table
+from onprompt.reading.tables.rows import Row, Table
 
 HEADER_OBJECTS = 1_000
 

@@ -8,9 +8,9 @@ from itertools import chain, islice
 from typing import IO
 
 from onprompt.reading import checks
-from onprompt.reading.columns import Roles
 from onprompt.reading.encoding import bounded_lines
-from onprompt.reading.rows import HEADER_SEARCH_ROWS, Rank, Row, Table, find_header, is_blank
+from onprompt.reading.tables.columns import Roles
+from onprompt.reading.tables.rows import HEADER_SEARCH_ROWS, Rank, Row, Table, find_header, is_blank
 
 _SEPARATORS = ",\t;|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)

@@ -5,7 +5,7 @@ from functools import cache
 
 from markdown_it import MarkdownIt
 
-from onprompt.reading.webpage import markup_text
+from onprompt.reading.documents.webpage import markup_text
 
 _FRONT_MATTER = re.compile(r"\A---\r?\n[\w-]+:.*?\n(?:---|\.\.\.)\r?\n", re.DOTALL)
 _NOTE_MARK = re.compile(r"^\[\^\w+\]:|\[\^\w+\]", re.MULTILINE)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from onprompt.reading.columns import Roles, key, known_keys
+from onprompt.reading.tables.columns import Roles, key, known_keys
 
 HEADER_SEARCH_ROWS = 50
 

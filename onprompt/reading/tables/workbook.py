@@ -11,9 +11,9 @@ import openpyxl
 
 from onprompt.reading import checks
 from onprompt.reading.checks import FileProblem
-from onprompt.reading.columns import Roles, key, known_keys
 from onprompt.reading.files import open_zip
-from onprompt.reading.rows import Row, Table, is_blank, table_of
+from onprompt.reading.tables.columns import Roles, key, known_keys
+from onprompt.reading.tables.rows import Row, Table, is_blank, table_of
 
 _KIND = "an xlsx workbook"
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-Fa-f])_")

@@ -9,7 +9,9 @@ from contextlib import contextmanager
 from onprompt.essay import Essay
 from onprompt.reading import checks
 from onprompt.reading.checks import FileProblem
-from onprompt.reading.columns import (
+from onprompt.reading.encoding import decode
+from onprompt.reading.files import File
+from onprompt.reading.tables.columns import (
     Columns,
     Roles,
     essay_roles,
@@ -19,11 +21,9 @@ from onprompt.reading.columns import (
     locate,
     named_column,
 )
-from onprompt.reading.delimited import read_delimited
-from onprompt.reading.encoding import decode
-from onprompt.reading.files import File
-from onprompt.reading.json_lines import read_json_lines
-from onprompt.reading.rows import Row, Table, is_blank, is_own_output
+from onprompt.reading.tables.delimited import read_delimited
+from onprompt.reading.tables.json_lines import read_json_lines
+from onprompt.reading.tables.rows import Row, Table, is_blank, is_own_output
 
 _WORKBOOKS = (".xlsx", ".xlsm")
 _JSON = (".jsonl", ".ndjson", ".json")
@@ -62,7 +62,7 @@ def open_table(
                 raise checks.locked()
             raise FileProblem(checks.UNSUPPORTED, "This is an old Excel file. Save the table as xlsx or CSV.")
         if signature == checks.ZIP_SIGNATURE or (signature and file.suffix in _WORKBOOKS):
-            from onprompt.reading.workbook import read_workbook
+            from onprompt.reading.tables.workbook import read_workbook
 
             # A workbook is read by seeking, which is slow inside a zip.
             seekable = io.BytesIO(file.read()) if isinstance(stream, zipfile.ZipExtFile) else stream
@@ -79,7 +79,7 @@ def cell_text(cell: str) -> str:
         return cell
     if not (_starts_as_html(cell) and "</" in cell):
         return _LINE_BREAK_TAG.sub("\n", cell)
-    from onprompt.reading.webpage import markup_text
+    from onprompt.reading.documents.webpage import markup_text
 
     return markup_text(cell)
 

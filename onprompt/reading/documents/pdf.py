@@ -12,7 +12,7 @@ import pypdfium2.raw as raw
 
 from onprompt.reading import checks
 from onprompt.reading.checks import FileProblem
-from onprompt.reading.page_furniture import Line, body_lines
+from onprompt.reading.documents.page_furniture import Line, body_lines
 
 # PDFium may be used by one thread at a time.
 _LOCK = threading.Lock()

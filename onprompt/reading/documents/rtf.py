@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 from striprtf.striprtf import rtf_to_text
 
 from onprompt.reading.checks import MAX_CHARACTERS, damaged, pictures_only, too_many_characters
+from onprompt.reading.documents.office import lines_of
 from onprompt.reading.encoding import decode
-from onprompt.reading.office import lines_of
 
 _TOKEN = re.compile(r"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'[0-9a-fA-F]{2}|\\.|[{}]|[^\\{}]+", re.DOTALL)
 _UNSEEN = frozenset(

@@ -55,11 +55,11 @@ def read_document(file: File, kind: str = "") -> Document | None:
 def _by_content(data: bytes, suffix: str) -> Document | None:
     """Formats that announce themselves are believed over the extension, which people change by hand."""
     if data.startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in data[:1024]):
-        from onprompt.reading.pdf import pdf_text
+        from onprompt.reading.documents.pdf import pdf_text
 
         return Document(*pdf_text(data))
     if data[:64].lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{\\rtf"):
-        from onprompt.reading.rtf import rtf_text
+        from onprompt.reading.documents.rtf import rtf_text
 
         return Document(rtf_text(data))
     if data.startswith(checks.ZIP_SIGNATURE):
@@ -70,8 +70,8 @@ def _by_content(data: bytes, suffix: str) -> Document | None:
 
 
 def _zipped_text(data: bytes, kind: str) -> str:
-    from onprompt.reading.docx import docx_text
-    from onprompt.reading.odt import odt_text
+    from onprompt.reading.documents.docx import docx_text
+    from onprompt.reading.documents.odt import odt_text
 
     with open_zip(io.BytesIO(data), kind) as archive:
         names = archive.namelist()
@@ -89,14 +89,14 @@ def _by_suffix(data: bytes, suffix: str, kind: str) -> Document | None:
         return Document("")
     # Web sites offer HTML as a "Word download".
     if suffix in _WEB or (suffix == ".doc" and b"<html" in data[:1024].lower()):
-        from onprompt.reading.webpage import webpage_text
+        from onprompt.reading.documents.webpage import webpage_text
 
         text = webpage_text(data, skip_heading=kind == "text")
         return None if text is None else Document(text)
     if suffix in _BINARY:
         raise checks.damaged(_BINARY[suffix])
     if suffix in _MARKDOWN:
-        from onprompt.reading.markdown import markdown_text
+        from onprompt.reading.documents.markdown import markdown_text
 
         # Rendering is slow, so a text that is over the limit is not given to it.
         source = file_text(data)

@@ -1,0 +1,1 @@
+"""Tables of essays, prompts and metadata, in any format."""
