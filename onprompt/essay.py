@@ -10,9 +10,10 @@ OK = "ok"
 class Essay:
     """One essay, or the reason why a file or row could not be read as one.
 
-    `prompt` is the prompt's text where the essay's own table holds it. `message` is a cause and a fix when
-    `status` is not "ok", and may be a remark otherwise. `extra` holds other input columns, as typed.
-    `row` is its row in a table, as a spreadsheet counts them.
+    `prompt`, `points` (one to a line) and `source_text` are its task, where its own table holds that.
+    `message` is a cause and a fix when `status` is not "ok", and may be a remark otherwise. `extra` holds
+    other input columns, as typed. `row` is its row in a table, as a spreadsheet counts them. `platform_id`
+    is a learning platform's id or address for the student.
     """
 
     essay_id: str
@@ -24,3 +25,6 @@ class Essay:
     message: str = ""
     extra: Mapping[str, str] = field(default_factory=dict)
     row: int | None = None
+    points: str = ""
+    source_text: str = ""
+    platform_id: str = ""

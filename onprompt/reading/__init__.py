@@ -1,8 +1,26 @@
 """Essays and prompts, read from the files that people really have. See docs/files.md."""
 
-from onprompt.reading.checks import essay_from_text
+from onprompt.reading.checks import essay_from_text, plain_message
 from onprompt.reading.essays import read_essays
-from onprompt.reading.prompts import read_prompt_file, read_prompts
-from onprompt.reading.tables.columns import Columns
+from onprompt.reading.prompt_ids import match_prompt_id
+from onprompt.reading.prompts import read_points, read_prompt_file, read_prompts, read_tasks, split_points
+from onprompt.reading.tables.columns import Columns, UnclearTable
+from onprompt.reading.tables.frames import read_frame
+from onprompt.reading.understood import TableRead, Understood
 
-__all__ = ["Columns", "essay_from_text", "read_essays", "read_prompt_file", "read_prompts"]
+__all__ = [
+    "Columns",
+    "TableRead",
+    "UnclearTable",
+    "Understood",
+    "essay_from_text",
+    "match_prompt_id",
+    "plain_message",
+    "read_essays",
+    "read_frame",
+    "read_points",
+    "read_prompt_file",
+    "read_prompts",
+    "read_tasks",
+    "split_points",
+]

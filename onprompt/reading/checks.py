@@ -1,5 +1,7 @@
 """Limits on what is read, and the statuses of what cannot be."""
 
+from typing import Self
+
 from indexes.errors import OnpromptError
 from onprompt.essay import OK, Essay
 
@@ -10,6 +12,7 @@ MAX_WORKBOOK_EXPANSION = 1_000 * MB
 MAX_ARCHIVE_EXPANSION = 2_000 * MB
 MAX_ARCHIVE_FILES = 200_000
 MAX_ARCHIVE_DEPTH = 3
+MAX_CELLS = 10_000_000
 MAX_TAGS = 2_000_000
 MAX_PAGES = 1_000
 MAX_WORDS = 100_000
@@ -32,15 +35,34 @@ OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
 class FileProblem(OnpromptError):
-    """Why one file cannot be read. In a batch it becomes a row, so the message does not name the file."""
+    """Why one file cannot be read. In a batch it becomes a row, so the message does not name the file.
 
-    def __init__(self, status: str, message: str) -> None:
+    `plain` is the message for somebody who has no command line. `file` is set once it stops a run.
+    """
+
+    def __init__(self, status: str, message: str, plain: str = "") -> None:
         super().__init__(message)
         self.status = status
+        self.plain = plain or message
+        self.file = ""
+
+    def naming(self, file: str) -> Self:
+        """This problem, with its messages made to name the file."""
+        self.file, self.plain, self.args = file, f"{file}: {self.plain}", (f"{file}: {self}",)
+        return self
+
+
+def plain_message(error: OnpromptError) -> str:
+    """The message of an error from reading, without the name of any command-line option."""
+    return error.plain if isinstance(error, FileProblem) else str(error)
 
 
 def damaged(kind: str) -> FileProblem:
     return FileProblem(CORRUPT, f"The file is damaged, or is not {kind}. Save or download it again.")
+
+
+def link_only() -> FileProblem:
+    return FileProblem(LINK_ONLY, "The student handed in a link. Download the essay from it.")
 
 
 def locked() -> FileProblem:

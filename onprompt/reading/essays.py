@@ -2,20 +2,27 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, takewhile
 from pathlib import Path
 
 from indexes.errors import OnpromptError
 from onprompt.essay import Essay
+from onprompt.reading import platforms
 from onprompt.reading.checks import BAD_TABLE, FileProblem, checked_text
-from onprompt.reading.documents import read_document
-from onprompt.reading.files import disk_file, readable_name, walk
-from onprompt.reading.platforms import submission
-from onprompt.reading.tables.columns import Columns
-from onprompt.reading.tables.essays import is_table, table_essays
+from onprompt.reading.documents import Document, read_document
+from onprompt.reading.files import File, disk_file, needed_file, readable_name, require, walk
+from onprompt.reading.metadata import Metadata
+from onprompt.reading.platforms import Downloads, Submission
+from onprompt.reading.receipts import read_receipt
+from onprompt.reading.tables.columns import Columns, UnclearTable, essay_roles, key, named_column
+from onprompt.reading.tables.essays import table_essays
+from onprompt.reading.tables.opening import is_table, open_table
+from onprompt.reading.tables.rows import is_own_output
+from onprompt.reading.understood import Understood
 
 _USUAL_COLUMNS = Columns()
+_OWN_RESULT = "It is an earlier result."
 
 
 @dataclass(frozen=True)
@@ -24,6 +31,9 @@ class _Request:
     prompt_ids: frozenset[str]
     prompt_id_by_folder: Mapping[str, str]
     skip: frozenset[Path]
+    metadata: Metadata | None
+    understood: Understood
+    downloads: Downloads = field(default_factory=Downloads)
 
 
 def read_essays(
@@ -32,22 +42,32 @@ def read_essays(
     *,
     prompt_ids: Collection[str] = (),
     skip: Collection[Path] = (),
+    metadata: Path | None = None,
+    understood: Understood | None = None,
 ) -> Iterator[Essay]:
     """Stream essays in a stable order. A file or row that cannot be read is an essay with another status.
 
     A folder named after one of `prompt_ids` gives its essays that prompt. `skip` lists files that lie among
-    the essays but are none. A missing path, an ambiguous table among `paths`, or finding no essays at all
-    raises OnpromptError from this call, before anything is yielded.
+    the essays but are none. `metadata` is a table that describes the essays. A missing path, an unclear table
+    among `paths`, or finding no essays at all raises OnpromptError from this call, before any is yielded.
     """
     for path in paths:
         require(path)
+    understood, described = understood or Understood(command_line=True), None
+    if metadata:
+        with needed_file(metadata, "the metadata") as file:
+            described = Metadata(file, columns, prompt_ids, understood)
+            if not any(is_table(disk_file(path, path.name), columns) for path in paths if path.is_file()):
+                _require_columns(described.header, columns)
     by_folder = {name.casefold(): name for name in prompt_ids} | {name: name for name in prompt_ids}
-    request = _Request(columns, frozenset(prompt_ids), by_folder, frozenset(path.resolve() for path in skip))
+    skipped = frozenset(path.resolve() for path in (*skip, metadata) if path)
+    request = _Request(columns, frozenset(prompt_ids), by_folder, skipped, described, understood)
     distinct = {path.resolve(): path for path in paths}
     # A shell's * takes in the prompt file too, but one table may hold both the essays and the prompts.
     wanted = [path for real, path in distinct.items() if real not in request.skip] or list(distinct.values())
-    for path in wanted:
-        _check_table(path, request)
+    if len(wanted) > 1:
+        for path in wanted:
+            _check_table(path, request)
     essays = chain.from_iterable(
         _path_essays(path, prefix, request, alone=len(wanted) == 1)
         for path, prefix in zip(wanted, _prefixes(wanted, request), strict=True)
@@ -61,16 +81,19 @@ def read_essays(
             f"No essays were found in {where}. Give documents, a folder or zip of them, or a table with "
             "an essay in each row. Hidden files and onprompt's own results are not read."
         )
-    return _with_repeats_noted(chain([first], essays))
+    essays = chain([first], essays)
+    return _with_repeats_noted(described.join(essays) if described else essays)
 
 
-def require(path: Path) -> None:
-    try:
-        path.stat()
-    except FileNotFoundError as error:
-        raise OnpromptError(f"{path} does not exist. Check the path.") from error
-    except OSError as error:
-        raise OnpromptError(f"{path} cannot be opened ({error.strerror}). Check the path.") from error
+def _require_columns(header: list[str], columns: Columns) -> None:
+    """Documents have no columns, so those that the user named must be the metadata's."""
+    for setting, name in [
+        ("id", columns.id),
+        ("student", columns.student),
+        *(("keep", each) for each in columns.keep),
+    ]:
+        if name:
+            named_column(header, name, setting)
 
 
 def _check_table(path: Path, request: _Request) -> None:
@@ -78,10 +101,11 @@ def _check_table(path: Path, request: _Request) -> None:
     file = disk_file(path, readable_name(path.name))
     try:
         if path.is_file() and is_table(file, request.columns):
-            next(table_essays(file, request.columns, request.prompt_ids, ""), None)
+            next(_table_essays(file, file.name, "", replace(request, understood=Understood())), None)
     except FileProblem as problem:
         if problem.status == BAD_TABLE:
-            raise OnpromptError(f"{file.name}: {problem}") from problem
+            problem.naming(file.name)
+            raise
 
 
 def _prefixes(paths: Sequence[Path], request: _Request) -> list[str]:
@@ -96,24 +120,73 @@ def _prefixes(paths: Sequence[Path], request: _Request) -> list[str]:
 
 
 def _path_essays(path: Path, prefix: str, request: _Request, alone: bool) -> Iterator[Essay]:
-    real = path.resolve()
+    real, understood = path.resolve(), request.understood
     holder = readable_name((real if real.is_dir() or real.suffix.lower() == ".zip" else real.parent).name)
     for file in walk(path, request.skip):
-        name, source = prefix + file.name, submission(file.name)
+        name, source = prefix + file.name, request.downloads.submission(file.name)
         known, nearest = _folder_prompt(holder, source.folders, request)
+        is_named = path.is_file() and file.name == readable_name(path.name)
+        essay = Essay(name, "", known or nearest, "", source.student, platform_id=source.platform_id)
         try:
             if is_table(file, request.columns):
-                row_prefix = "" if alone and file.name == path.name else f"{name} "
-                for essay in table_essays(file, request.columns, request.prompt_ids, row_prefix):
-                    in_folder = known and not (essay.prompt_id or essay.prompt)
-                    yield replace(essay, prompt_id=known) if in_folder else essay
-            elif document := read_document(file, source.kind):
-                text, status, message = checked_text(document.text)
-                yield Essay(
-                    name, text, known or nearest, "", source.student, status, message or document.remark
-                )
+                rows = _table_essays(file, name, "" if alone and is_named else f"{name} ", request)
+                if known:
+                    rows = (
+                        row if row.prompt_id or row.prompt else replace(row, prompt_id=known) for row in rows
+                    )
+                yield from rows
+            else:
+                yield from _document_essay(file, source, essay, request)
         except FileProblem as problem:
-            yield Essay(name, "", known or nearest, "", source.student, problem.status, str(problem))
+            if problem.status == BAD_TABLE and is_named:
+                problem.naming(file.name)
+                raise
+            yield replace(essay, status=problem.status, message=_message(problem, understood))
+            if isinstance(problem, UnclearTable):
+                understood.questions.append(problem.naming(name))
+
+
+def _message(problem: FileProblem, understood: Understood) -> str:
+    names_files = isinstance(problem, UnclearTable) and {"file", "filename"} & set(map(key, problem.choices))
+    hint = (
+        " If it describes the essays, give it to --metadata."
+        if names_files and understood.command_line
+        else ""
+    )
+    return understood.message(problem) + hint
+
+
+def _table_essays(file: File, name: str, prefix: str, request: _Request) -> Iterator[Essay]:
+    columns = request.columns
+    with open_table(file, essay_roles(columns), columns.sheet) as table:
+        if not table.header or is_own_output(table.header):
+            request.understood.skipped.append((name, _OWN_RESULT if table.header else "It has no rows."))
+            return
+        if request.metadata:
+            columns = request.metadata.left_for(table.header, columns)
+        yield from table_essays(table, name, columns, request.prompt_ids, prefix, request.understood)
+
+
+def _document_essay(file: File, source: Submission, essay: Essay, request: _Request) -> Iterator[Essay]:
+    """`essay` with the document's text, or nothing if the document is a platform's or onprompt's own."""
+    skipped = request.understood.skipped
+    if source.kind == platforms.INDEX:
+        skipped.append((essay.essay_id, "It is Brightspace's list of submissions."))
+        return
+    document = read_document(file, source.kind)
+    if document is None:
+        skipped.append((essay.essay_id, _OWN_RESULT))
+        return
+    if source.kind == platforms.RECEIPT and (receipt := read_receipt(document.text)):
+        request.downloads.attempts[source.attempt] = receipt.student, receipt.user_name
+        if receipt.has_files and not receipt.typed:
+            skipped.append((essay.essay_id, "It is Blackboard's receipt."))
+            return
+        essay = replace(essay, student=receipt.student, platform_id=receipt.user_name)
+        document = Document(receipt.typed)
+    request.understood.documents += 1
+    text, status, message = checked_text(document.text)
+    yield replace(essay, text=text, status=status, message=message or document.remark)
 
 
 def _folder_prompt(holder: str, folders: Sequence[str], request: _Request) -> tuple[str, str]:

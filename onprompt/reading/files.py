@@ -5,27 +5,27 @@ import os
 import re
 import unicodedata
 import zipfile
-import zlib
 from collections.abc import Callable, Collection, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import IO
 
-from onprompt.reading import checks
-from onprompt.reading.checks import FileProblem
-from onprompt.reading.encoding import decode
+from natsort import natsort_keygen, ns
 
-# zipfile reports damage in all of these ways.
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
+from indexes.errors import OnpromptError
+from onprompt.reading import checks
+from onprompt.reading.archives import ZIP_ERRORS, named_files, open_member, open_zip
+from onprompt.reading.checks import FileProblem
+from onprompt.reading.encoding import decode_name
 
 _LITTER = re.compile(
     r"\..*|~\$.*|.*~|~.*\.tmp|.*\.run\.json|.*:zone\.identifier|__macosx|__pycache__|icon\r"
     r"|(eh)?thumbs\.db|desktop\.ini|\$recycle\.bin|system volume information",
     re.IGNORECASE | re.DOTALL,
 )
-_DIGITS = re.compile(r"([0-9]+)")
+_natural = natsort_keygen(alg=ns.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -87,12 +87,7 @@ def _failed(name: str, problem: FileProblem) -> File:
 
 def readable_name(name: str) -> str:
     """A file name as valid text, spelled the same on every system."""
-    return name if name.isascii() else unicodedata.normalize("NFC", decode(os.fsencode(name)))
-
-
-def _natural(name: str) -> tuple[list[str], str]:
-    """Sort essay2 before essay10."""
-    return [_DIGITS.sub(lambda run: run[0].zfill(20), part) for part in name.casefold().split("/")], name
+    return name if name.isascii() else unicodedata.normalize("NFC", decode_name(os.fsencode(name)))
 
 
 def disk_file(path: Path, name: str) -> File:
@@ -105,6 +100,29 @@ def disk_file(path: Path, name: str) -> File:
             name, FileProblem(checks.UNSUPPORTED, "It is not an ordinary file. Save the text as one.")
         )
     return File(name, size, lambda: path.open("rb", buffering=checks.MB))
+
+
+def require(path: Path) -> None:
+    try:
+        path.stat()
+    except FileNotFoundError as error:
+        raise OnpromptError(f"{path} does not exist. Check the path.") from error
+    except OSError as error:
+        raise OnpromptError(f"{path} cannot be opened ({error.strerror}). Check the path.") from error
+
+
+@contextmanager
+def needed_file(path: Path, what: str) -> Iterator[File]:
+    """A file without which nothing can be scored, so that a problem with it stops the run."""
+    require(path)
+    if path.is_dir():
+        raise OnpromptError(f"{path} is a folder. Name the file that holds {what}.")
+    file = disk_file(path, readable_name(path.name))
+    try:
+        yield file
+    except FileProblem as problem:
+        problem.naming(file.name)
+        raise
 
 
 def walk(path: Path, skip: Collection[Path] = ()) -> Iterator[File]:
@@ -126,7 +144,7 @@ def _folder(folder: Path, prefix: str, skip: Collection[Path], above: tuple[Path
     except OSError as error:
         yield _failed(prefix.rstrip("/") or readable_name(folder.name), _unreadable(error))
         return
-    for entry in sorted(names, key=_natural):
+    for entry in sorted(sorted(names), key=_natural):
         if _LITTER.fullmatch(entry) or _is_page_assets(entry, names):
             continue
         path, name = folder / entry, prefix + readable_name(entry)
@@ -150,7 +168,7 @@ def _unpacked(file: File, prefix: str, allowance: _Allowance | None = None, dept
             if not members:
                 raise FileProblem(checks.EMPTY, "The zip holds no files.")
             for name, info in members:
-                member = File(prefix + name, info.file_size, partial(_open_member, archive, info))
+                member = File(prefix + name, info.file_size, partial(open_member, archive, info))
                 yield from _unpacked(member, f"{member.name}/", allowance, depth + 1)
     except FileProblem as problem:
         yield _failed(file.name, problem)
@@ -164,13 +182,6 @@ def _archive_stream(file: File, depth: int) -> AbstractContextManager[IO[bytes]]
     return file.open() if depth == 1 else io.BytesIO(file.read())
 
 
-def open_zip(stream: IO[bytes], kind: str) -> zipfile.ZipFile:
-    try:
-        return zipfile.ZipFile(stream)
-    except (*ZIP_ERRORS, ValueError, OSError) as error:
-        raise checks.damaged(kind) from error
-
-
 def _members(archive: zipfile.ZipFile, allowance: _Allowance) -> list[tuple[str, zipfile.ZipInfo]]:
     infos = archive.infolist()
     size = sum(info.file_size for info in infos)
@@ -179,7 +190,7 @@ def _members(archive: zipfile.ZipFile, allowance: _Allowance) -> list[tuple[str,
         raise FileProblem(checks.TOO_LARGE, f"The zip expands to more than {limits}. Unpack or split it.")
     allowance.size -= size
     allowance.files -= len(infos)
-    named = [(_member_name(info), info) for info in infos if not info.filename.endswith(("/", "\\"))]
+    named = named_files(archive)
     names = {name for name, _ in named}
     kept = [
         (name, info)
@@ -188,34 +199,4 @@ def _members(archive: zipfile.ZipFile, allowance: _Allowance) -> list[tuple[str,
         and not any(map(_LITTER.fullmatch, name.split("/")))
         and not _is_page_assets(name.rpartition("/")[0], names)
     ]
-    return sorted(kept, key=lambda member: _natural(member[0]))
-
-
-def _member_name(info: zipfile.ZipInfo) -> str:
-    name = info.filename
-    if not info.flag_bits & 0x800:
-        # macOS and Linux write UTF-8 names without the flag that says so.
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode("utf-8")
-    parts = unicodedata.normalize("NFC", name).replace("\\", "/").split("/")
-    return "/".join(part for part in parts if part not in ("", ".", ".."))
-
-
-def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
-    if info.flag_bits & 1:
-        raise FileProblem(checks.ENCRYPTED, "The zip is protected by a password. Unpack it first.")
-    # zipfile cannot bound how much memory the other methods take.
-    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise FileProblem(checks.UNSUPPORTED, "The zip uses an unusual kind of compression. Unpack it first.")
-    try:
-        return archive.open(info)
-    except ValueError as error:
-        raise checks.damaged("a zip") from error
-
-
-def read_member(archive: zipfile.ZipFile, name: str) -> bytes:
-    """One part of a docx or odt file."""
-    info = archive.getinfo(name)
-    checks.check_size(info.file_size, checks.MAX_DOCUMENT_EXPANSION, "The document expands to")
-    with _open_member(archive, info) as stream:
-        return stream.read(info.file_size)
+    return sorted(kept, key=lambda member: (_natural(member[0].split("/")), member[0]))

@@ -5,7 +5,7 @@ from pathlib import Path
 from onprompt.reading.checks import FileProblem
 from onprompt.reading.files import disk_file
 from onprompt.reading.tables.columns import Columns, essay_roles
-from onprompt.reading.tables.essays import open_table
+from onprompt.reading.tables.opening import open_table
 from onprompt.reading.tables.rows import is_own_output
 
 

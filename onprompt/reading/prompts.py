@@ -1,79 +1,126 @@
-"""One prompt from a document, or many from a table."""
+"""One prompt or its points from a document, or many tasks from a table."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import re
 from pathlib import Path
 
-from indexes.errors import OnpromptError
 from onprompt.essay import OK
 from onprompt.reading import checks
 from onprompt.reading.checks import FileProblem
 from onprompt.reading.documents import read_document
-from onprompt.reading.essays import require
-from onprompt.reading.files import File, disk_file, readable_name
-from onprompt.reading.tables.columns import Columns, locate, prompt_roles
-from onprompt.reading.tables.essays import TABLE_SUFFIXES, cell_text, fitted, open_table
+from onprompt.reading.files import needed_file
+from onprompt.reading.tables.cells import cell_text
+from onprompt.reading.tables.columns import Columns, Roles, not_found, prompt_roles, quoted
+from onprompt.reading.tables.essays import table_read
+from onprompt.reading.tables.layout import task_places, text_column
+from onprompt.reading.tables.opening import TABLE_SUFFIXES, open_table
+from onprompt.reading.tables.rows import Table, fitted
+from onprompt.reading.understood import Understood
+from scoring.task.task import Task
 
 _USUAL_COLUMNS = Columns()
+_MARKER = re.compile(r"^(?:[•◦▪●·]\s*|(?:[-*–—]|\(?(?:\d{1,2}|[a-z])[.)])(?:\s+|$))")
 
 
-@contextmanager
-def _named_file(path: Path) -> Iterator[File]:
-    """Nothing can be scored without its prompt, so here a problem with the file stops the run."""
-    require(path)
-    if path.is_dir():
-        raise OnpromptError(f"{path} is a folder. Name the file that holds the prompt or prompts.")
-    file = disk_file(path, readable_name(path.name))
-    try:
-        yield file
-    except FileProblem as problem:
-        raise OnpromptError(f"{file.name}: {problem}") from problem
-
-
-def read_prompt_file(path: Path) -> str:
-    """The text of a document, with each paragraph and list item on a line of its own."""
-    with _named_file(path) as file:
+def read_prompt_file(path: Path, what: str = "prompt") -> str:
+    """The text of a document, each paragraph and list item on a line of its own. Messages call it `what`."""
+    with needed_file(path, f"the {what}") as file:
         if file.suffix in TABLE_SUFFIXES:
-            raise FileProblem(checks.UNSUPPORTED, "This is a table. Give a table of prompts to --prompts.")
+            plain = f"This is a table. Give the {what} as text, or in a document."
+            said = "This is a table. Give a table of prompts to --prompts."
+            raise FileProblem(checks.UNSUPPORTED, said if what == "prompt" else plain, plain)
         document = read_document(file)
         text, status, message = checks.checked_text(document.text if document else "")
         if status == checks.EMPTY:
-            raise FileProblem(status, "The file holds no prompt. Type the prompt into it and save it.")
+            raise FileProblem(status, f"The file holds no {what}. Type the {what} into it and save it.")
         if status != OK:
             raise FileProblem(status, message)
         return text.strip()
 
 
-def read_prompts(path: Path, columns: Columns = _USUAL_COLUMNS) -> dict[str, str]:
-    """The prompts of a table by their ids, in the table's order. A prompt's cell may be empty."""
-    roles = prompt_roles(columns)
-    prompts: dict[str, str] = {}
-    with _named_file(path) as file:
+def split_points(text: str) -> tuple[str, ...]:
+    """Points that were typed one to a line, without their bullets or numbers."""
+    return tuple(filter(None, (_MARKER.sub("", " ".join(line.split())) for line in text.splitlines())))
+
+
+def read_points(path: Path) -> tuple[str, ...]:
+    """The points in a document, one to a line."""
+    return split_points(read_prompt_file(path, "points"))
+
+
+def read_prompts(
+    path: Path, columns: Columns = _USUAL_COLUMNS, *, understood: Understood | None = None
+) -> dict[str, str]:
+    """The prompts of `read_tasks` alone."""
+    return {name: task.prompt for name, task in read_tasks(path, columns, understood=understood).items()}
+
+
+def read_tasks(
+    path: Path, columns: Columns = _USUAL_COLUMNS, *, understood: Understood | None = None
+) -> dict[str, Task]:
+    """The tasks of a table by their ids, in the table's order. A prompt's cell may be empty."""
+    roles, tasks = prompt_roles(columns), {}
+    with needed_file(path, "the prompts") as file:
         if file.suffix not in (*TABLE_SUFFIXES, ".txt", ""):
-            fix = "Give a CSV, TSV, xlsx or JSON Lines table, or give one prompt to --prompt-file."
-            raise FileProblem(checks.UNSUPPORTED, f"This is not a table. {fix}")
+            plain = "This is not a table. Give a CSV, TSV, workbook or JSON Lines table"
+            raise FileProblem(
+                checks.UNSUPPORTED, f"{plain}, or give one prompt to --prompt-file.", f"{plain}."
+            )
         with open_table(file, roles, preferred=("prompts", "prompt", columns.sheet or "")) as table:
-            places = locate(table.header, roles) if table.header else {"id": 0, "text": 0}
-            for number, cells, remark in fitted(table, places["text"], may_join=True):
-                if not cells:
-                    raise FileProblem(checks.BAD_ROW, f"Row {number} cannot be read. {remark}")
-                if cells != table.header:
-                    _add(prompts, number, cells[places["id"]].strip(), cells[places["text"]])
-        if not any(prompts.values()):
+            if table.header:
+                places = _places(table, roles, file.name, understood or Understood(command_line=True))
+                tasks = _tasks(table, places)
+        if not any(task.prompt for task in tasks.values()):
             raise FileProblem(
                 checks.EMPTY, "The table holds no prompts. It needs columns prompt_id and prompt."
             )
-    return prompts
+    return tasks
 
 
-def _add(prompts: dict[str, str], number: int, prompt_id: str, cell: str) -> None:
+def _places(table: Table, roles: Roles, name: str, understood: Understood) -> dict[str, int]:
+    places = task_places(table, roles)
+    if "text" not in places:
+        free = [place for place in range(len(table.header)) if place not in places.values()]
+        places["text"] = text_column(table, roles["text"], places, free)
+        understood.note(
+            f"{name}: The prompts were taken from the column {quoted(table.header[places['text']])}."
+        )
+    if "id" not in places:
+        raise not_found(table.header, roles["id"])
+    taken = {roles[role].setting or role: table.header[place].strip() for role, place in places.items()}
+    understood.tables.append(table_read(name, "prompts", table, taken))
+    return places
+
+
+def _tasks(table: Table, places: dict[str, int]) -> dict[str, Task]:
+    tasks: dict[str, Task] = {}
+    for number, cells, remark in fitted(table, places["text"], may_join=True):
+        if not cells:
+            raise FileProblem(checks.BAD_ROW, f"Row {number} cannot be read. {remark}")
+        prompt, points, source = (
+            _checked(cells[places[role]], number) if role in places else ""
+            for role in ("text", "points", "source_text")
+        )
+        prompt_id, task = cells[places["id"]].strip(), Task(prompt, split_points(points), source)
+        if not prompt_id and prompt:
+            raise FileProblem(checks.BAD_ROW, f"The prompt in row {number} has no id. Give it one.")
+        if not prompt_id and points:
+            fix = "Put all of a prompt's points in one cell, one to a line."
+            raise FileProblem(checks.BAD_ROW, f"The points in row {number} have no prompt. {fix}")
+        if prompt_id and (earlier := tasks.setdefault(prompt_id, task)) != task:
+            if earlier.prompt != prompt:
+                fix = "Give each prompt an id of its own."
+                raise FileProblem(
+                    checks.BAD_ROW, f"Row {number} gives the id {prompt_id!r} to a second prompt. {fix}"
+                )
+            # A prompt may be repeated with one of its points in each row.
+            tasks[prompt_id] = Task(
+                prompt, tuple(dict.fromkeys(earlier.points + task.points)), earlier.source or source
+            )
+    return tasks
+
+
+def _checked(cell: str, number: int) -> str:
     text, status, message = checks.checked_text(cell_text(cell.strip()))
     if status == checks.TOO_LONG:
         raise FileProblem(status, f"Row {number}: {message}")
-    if not prompt_id and text:
-        raise FileProblem(checks.BAD_ROW, f"The prompt in row {number} has no id. Give it one.")
-    if prompt_id and prompts.setdefault(prompt_id, text) != text:
-        fix = "Give each prompt an id of its own."
-        raise FileProblem(
-            checks.BAD_ROW, f"Row {number} gives the id {prompt_id!r} to a second prompt. {fix}"
-        )
+    return text

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 
 from onprompt.essay import OK
 from onprompt.reading import checks
+from onprompt.reading.archives import open_zip
 from onprompt.reading.checks import FileProblem
-from onprompt.reading.encoding import file_text
-from onprompt.reading.files import File, open_zip
+from onprompt.reading.documents.plain import without_comments, without_corpus_tags
+from onprompt.reading.encoding import decode
+from onprompt.reading.files import File
+from onprompt.reading.platforms import LINK, RECEIPT, TYPED
 
 _TEXT = (".txt", ".text", "")
 _MARKDOWN = (".md", ".markdown")
@@ -18,10 +21,12 @@ _BINARY = {".pdf": "a PDF", ".rtf": "RTF", ".odt": "an odt document"} | dict.fro
 _PICTURES = (".jpg", ".jpeg", ".png", ".heic", ".gif", ".tif", ".tiff", ".bmp", ".webp")
 _FIXES = (
     dict.fromkeys(_PICTURES, "Type the text in, or run text recognition (OCR) on the picture.")
-    | dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers", ".parquet"), "Save the table as xlsx or CSV.")
+    | dict.fromkeys((".xlsb", ".numbers", ".parquet"), "Save the table as xlsx or CSV.")
     | dict.fromkeys((".rar", ".7z", ".tar", ".gz", ".tgz"), "Unpack it first.")
     | {".gdoc": "It is only a link: download the document as docx."}
 )
+# Canvas's page for a link has a heading and two short sentences.
+_LINK_PAGE_WORDS = 60
 
 
 @dataclass(frozen=True)
@@ -36,11 +41,9 @@ def _unsupported(suffix: str) -> FileProblem:
 
 
 def read_document(file: File, kind: str = "") -> Document | None:
-    """What a reader sees in a file, or None for onprompt's own report. `kind` is a Canvas submission's."""
+    """What a reader sees in a file, or None for onprompt's own report. `kind` is its Submission's."""
     if file.problem:
         raise file.problem
-    if kind == "link":
-        raise FileProblem(checks.LINK_ONLY, "The student handed in a link. Download the essay from it.")
     if file.suffix not in (*_TEXT, *_MARKDOWN, *_WEB, *_BINARY):
         raise _unsupported(file.suffix)
     data = file.read()
@@ -91,14 +94,18 @@ def _by_suffix(data: bytes, suffix: str, kind: str) -> Document | None:
     if suffix in _WEB or (suffix == ".doc" and b"<html" in data[:1024].lower()):
         from onprompt.reading.documents.webpage import webpage_text
 
-        text = webpage_text(data, skip_heading=kind == "text")
+        text = webpage_text(data, skip_heading=kind == TYPED)
+        if kind == LINK and len((text or "").split()) < _LINK_PAGE_WORDS:
+            raise checks.link_only()
         return None if text is None else Document(text)
     if suffix in _BINARY:
         raise checks.damaged(_BINARY[suffix])
+    source = decode(data)
+    # Rendering is slow, so a text that is over the limit is not given to it.
+    if kind == RECEIPT or checks.checked_text(source)[1] != OK:
+        return Document(source)
     if suffix in _MARKDOWN:
         from onprompt.reading.documents.markdown import markdown_text
 
-        # Rendering is slow, so a text that is over the limit is not given to it.
-        source = file_text(data)
-        return Document(markdown_text(source) if checks.checked_text(source)[1] == OK else source)
-    return Document(file_text(data))
+        return Document(markdown_text(source))
+    return Document(without_corpus_tags(without_comments(source)))

@@ -7,10 +7,10 @@ import posixpath
 import zipfile
 from email import message_from_bytes
 
+from onprompt.reading.archives import read_member
 from onprompt.reading.checks import UNSUPPORTED, FileProblem, pictures_only
 from onprompt.reading.documents.office import Element, Flow, attribute, local_name, parse_part
 from onprompt.reading.documents.webpage import webpage_text
-from onprompt.reading.files import read_member
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "sym": " "}
 # Deleted and moved text, settings (which hold tab stops), and pronunciation guides.

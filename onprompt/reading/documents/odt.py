@@ -2,9 +2,9 @@
 
 import zipfile
 
+from onprompt.reading.archives import read_member
 from onprompt.reading.checks import locked, pictures_only
 from onprompt.reading.documents.office import Element, Flow, attribute, local_name, parse_part
-from onprompt.reading.files import read_member
 
 _CHARACTERS = {"s": " ", "tab": "\t", "line-break": "\n"}
 _UNSEEN = frozenset(

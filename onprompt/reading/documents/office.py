@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from lxml import etree
 
+from onprompt.reading.archives import read_member
 from onprompt.reading.checks import MAX_TAGS, TOO_LARGE, FileProblem
-from onprompt.reading.files import read_member
 
 Element = etree._Element
 

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any, cast
 
 from lxml import etree
 
 from onprompt.reading.checks import MAX_CHARACTERS, pictures_only, too_many_characters
-from onprompt.reading.encoding import detect, file_text
+from onprompt.reading.encoding import decode
 
 _BLOCKS = frozenset(
     """address article aside blockquote body br caption center dd details div dl dt fieldset figcaption figure
@@ -20,9 +19,6 @@ _UNSEEN = frozenset(
 )
 # Word writes the bullets of its lists as text, and marks them with mso-list.
 _UNSEEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|mso-list\s*:\s*ignore", re.IGNORECASE)
-_CHARSET = re.compile(
-    rb"""<(?:meta[^<>]{0,200}charset|\?xml[^<>]{0,50}encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE
-)
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 
 
@@ -95,19 +91,6 @@ def _parse(markup: str, skip_heading: bool = False) -> _Page:
     return page
 
 
-def _decode_page(data: bytes) -> str:
-    """Pages saved again often declare an encoding that they no longer have, so Unicode is believed first."""
-    declared = _CHARSET.search(data[:4096])
-    if (
-        declared
-        and not detect(data).startswith("utf")
-        and not re.match(rb"(?i)utf|iso-8859-1$|latin-?1$", declared[1])
-    ):
-        with suppress(LookupError, UnicodeError):
-            return data.decode(declared[1].decode())
-    return file_text(data)
-
-
 def markup_text(markup: str) -> str:
     """The text of some HTML, with each block on a line of its own."""
     return _parse(markup).text
@@ -115,7 +98,8 @@ def markup_text(markup: str) -> str:
 
 def webpage_text(data: bytes, skip_heading: bool = False) -> str | None:
     """The text of a saved page, or None for one of onprompt's own reports."""
-    page = _parse(_decode_page(data), skip_heading)
+    # A page may declare any encoding.
+    page = _parse(decode(data, among=None), skip_heading)
     if page.generator.partition(" ")[0] == "onprompt":
         return None
     text = page.text

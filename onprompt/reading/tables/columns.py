@@ -1,8 +1,10 @@
-"""Which column of a table holds what."""
+"""Which column of a table holds what, by its header."""
 
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
 
 from onprompt.reading.checks import BAD_TABLE, FileProblem
 
@@ -27,13 +29,41 @@ class Columns:
         object.__setattr__(self, "keep", (keep,) if isinstance(keep, str) else tuple(keep))
 
 
+class UnclearTable(FileProblem):
+    """A table that cannot be read until the user chooses a column or a sheet.
+
+    `setting` is the field of `Columns` that settles it. `candidates` are the likeliest of its `choices`.
+    """
+
+    def __init__(
+        self, cause: str, setting: str, choices: Sequence[str], candidates: Sequence[str] = (), fix: str = ""
+    ) -> None:
+        self.setting = setting
+        self.choices = tuple(name.strip() for name in choices if name.strip())
+        self.candidates = tuple(name.strip() for name in candidates)
+        kind = "sheet" if setting == "sheet" else "column"
+        option = _OPTIONS.get(setting, f"--{setting.replace('_', '-')}-column")
+        said = f"{cause} {kind.title()}s found: {listed(self.choices, 40)}."
+        super().__init__(
+            BAD_TABLE,
+            f"{said} {fix or f'Choose one with {option}.'}",
+            f"{said} {fix or f'Choose the {kind}.'}",
+        )
+
+
+_OPTIONS = {"sheet": "--sheet", "keep": "--score-column or --keep-column"}
+
+
 @dataclass(frozen=True)
 class Role:
-    """Something that a column can hold. Earlier groups of `usual` headers win; two of one group are a tie."""
+    """Something that a column can hold. Earlier groups of `usual` headers win; two of one group are a tie.
 
-    option: str
-    what: str
+    `setting` is the field of `Columns` that names it. Without one, the first column of a tie is taken.
+    """
+
     usual: tuple[str, ...]
+    setting: str = ""
+    what: str = ""
     named: str | None = None
     required: bool = False
 
@@ -55,47 +85,56 @@ _TEXTS = (
 _IDS = ("essay_id", "essay_id_comp", "text_id", "text_id_kaggle", "id", "response_id", "submission_id")
 _OTHER_IDS = ("file_name", "file", "student_id", "candidate_id", "candidate_number")
 _STUDENTS = ("student", "student_name", "full_name", "name", "author", "candidate", "student_id")
+_PLATFORM_IDS = ("platform_id", "email email_address", "username", "recipient_email", "id_number", "sis_id")
+_TASK_ROLES = {
+    "points": Role(("points", "content_points")),
+    "source_text": Role(("source_text", "reading_passage")),
+}
+# A student's number or address may serve as the essay's id too.
+_MAY_SHARE = frozenset({"id", "student", "platform_id", "file"})
+# Headers that hold a prompt only in a table of prompts.
+OTHER_PROMPTS = ("question_text", "instructions", "description", "task")
+FILE_NAMES = "file_name file path file_path essay_file document"
 
 
 def essay_roles(columns: Columns) -> Roles:
     return {
-        "text": Role("--text-column", "the essays", _TEXTS, columns.text, required=True),
-        "id": Role("--id-column", "the essays' ids", _IDS + _OTHER_IDS, columns.id),
-        "prompt_id": Role(
-            "--prompt-id-column", "the prompts' ids", _PROMPT_IDS + _PROMPT_NAMES, columns.prompt_id
-        ),
-        "prompt": Role("--prompt-column", "the prompts", (*_PROMPTS, "topic"), columns.prompt),
-        "student": Role("--student-column", "the students", _STUDENTS, columns.student),
+        "text": Role(_TEXTS, "text", "the essays", columns.text, required=True),
+        "id": Role(_IDS + _OTHER_IDS, "id", "the essays' ids", columns.id),
+        "prompt_id": Role(_PROMPT_IDS + _PROMPT_NAMES, "prompt_id", "the prompts' ids", columns.prompt_id),
+        "prompt": Role((*_PROMPTS, "topic"), "prompt", "the prompts", columns.prompt),
+        "student": Role(_STUDENTS, "student", "the students", columns.student),
+        "platform_id": Role(_PLATFORM_IDS),
+        **_TASK_ROLES,
     }
 
 
-def for_essay_table(columns: Columns, header: Sequence[str]) -> Columns:
-    """The options, less those that by an essay table's header must name the prompt table's columns."""
-    keys = set(map(key, header))
-    if columns.prompt and key(columns.prompt) not in keys:
-        columns = replace(columns, prompt=None)
-    has_usual_ids = keys & known_keys(essay_roles(Columns())["prompt_id"])
-    if columns.prompt_id and key(columns.prompt_id) not in keys and has_usual_ids:
-        columns = replace(columns, prompt_id=None)
-    return columns
+def metadata_roles(columns: Columns) -> Roles:
+    roles = {name: role for name, role in essay_roles(columns).items() if name != "text"}
+    return {"file": Role(tuple(FILE_NAMES.split())), **roles}
 
 
 def prompt_roles(columns: Columns) -> Roles:
     """The options also serve the essay table, so here a name that is absent gives way to the usual ones."""
     ids = (key(columns.prompt_id or ""), *_PROMPT_IDS, "id", "set", *_PROMPT_NAMES, "name", "title", "topic")
-    texts = (
-        key(columns.prompt or ""),
-        *_PROMPTS,
-        "text",
-        "question_text",
-        "instructions",
-        "description",
-        "task",
-    )
+    numbers = "no number nr num # task_no task_number question_no question_number"
+    texts = (key(columns.prompt or ""), *_PROMPTS, "text", *OTHER_PROMPTS)
     return {
-        "text": Role("--prompt-column", "the prompts", texts, required=True),
-        "id": Role("--prompt-id-column", "the prompts' ids", ids, required=True),
+        "text": Role(texts, "prompt", "the prompts", required=True),
+        "id": Role(
+            (*ids, numbers, "option", "code", "label"), "prompt_id", "the prompts' ids", required=True
+        ),
+        **_TASK_ROLES,
     }
+
+
+def without_absent(columns: Columns, header: Sequence[str], settings: Iterable[str]) -> Columns:
+    """The options, less those of `settings` that must be meant for another table, as this lacks the name."""
+    keys = set(map(key, header))
+    absent: dict[str, Any] = {
+        name: None for name in settings if key(getattr(columns, name) or "") not in keys
+    }
+    return replace(columns, **absent)
 
 
 def key(header: str) -> str:
@@ -104,55 +143,73 @@ def key(header: str) -> str:
     return "".join(filter(str.isalnum, folded)) or header.strip()
 
 
+@cache
+def _keys(group: str) -> frozenset[str]:
+    return frozenset(map(key, group.split()))
+
+
 def known_keys(role: Role) -> set[str]:
-    return {key(role.named)} if role.named else {key(name) for group in role.usual for name in group.split()}
+    return {key(role.named)} if role.named else set().union(*map(_keys, role.usual))
 
 
-def _found(header: Sequence[str]) -> str:
-    names = [" ".join(name.split()) for name in header if name.strip()]
-    shown = [repr(name if len(name) <= 40 else name[:37] + "...") for name in names[:40]]
-    return f"Columns found: {', '.join(shown)}{', ...' if len(names) > 40 else ''}."
+def quoted(name: str) -> str:
+    name = " ".join(name.split())
+    return repr(name if len(name) <= 60 else name[:57] + "...")
 
 
-def named_column(header: Sequence[str], name: str, option: str) -> int:
-    exact = [place for place, cell in enumerate(header) if cell.strip() == name.strip()]
-    places = exact or [place for place, cell in enumerate(header) if key(cell) == key(name)]
+def listed(names: Sequence[str], most: int = 5) -> str:
+    return ", ".join(map(quoted, names[:most])) + ", ..." * (len(names) > most)
+
+
+def named_column(header: Sequence[str], name: str, setting: str) -> int:
+    """The column of this name. A long question may be named by its first words, as messages show it."""
+    wanted, keys = key(name), list(map(key, header))
+    places = (
+        [place for place, cell in enumerate(header) if cell.strip() == name.strip()]
+        or [place for place, cell in enumerate(keys) if cell == wanted]
+        or [
+            place
+            for place, cell in enumerate(keys)
+            if " " in name and len(cell) > 40 and cell.startswith(wanted)
+        ]
+    )
     if not places:
-        raise FileProblem(BAD_TABLE, f"There is no column {name!r}. {_found(header)} Give one to {option}.")
+        raise UnclearTable(f"There is no column {name!r}.", setting, header)
     if len(places) > 1:
-        raise FileProblem(
-            BAD_TABLE, f"{len(places)} columns are called {name!r}. {_found(header)} Rename one."
-        )
+        raise UnclearTable(f"{len(places)} columns are called {name!r}.", setting, header, fix="Rename one.")
     return places[0]
+
+
+def tie(header: Sequence[str], places: Sequence[int], role: Role) -> UnclearTable:
+    names = [header[place].strip() for place in places]
+    fix = "Rename one." if len(set(names)) == 1 else ""
+    cause = f"{' or '.join(map(quoted, names))} could hold {role.what}."
+    return UnclearTable(cause, role.setting, header, names, fix)
+
+
+def not_found(header: Sequence[str], role: Role) -> UnclearTable:
+    cause = f"Cannot tell which column holds {role.what}: does the table have a header row?"
+    return UnclearTable(cause, role.setting, header)
 
 
 def _usual_column(header: Sequence[str], role: Role, taken: set[int]) -> int | None:
     keys = [key(cell) for cell in header]
     for group in role.usual:
-        wanted = {key(name) for name in group.split()}
-        places = [place for place, cell in enumerate(keys) if cell in wanted and place not in taken]
-        if len(places) == 1:
-            return places[0]
+        places = [place for place, cell in enumerate(keys) if cell in _keys(group) and place not in taken]
+        if len(places) > 1 and role.setting:
+            raise tie(header, places, role)
         if places:
-            names = [repr(header[place].strip()) for place in places]
-            fix = "Rename one." if len(set(names)) == 1 else f"Choose one with {role.option}."
-            raise FileProblem(
-                BAD_TABLE, f"{' or '.join(names)} could hold {role.what}. {_found(header)} {fix}"
-            )
-    if role.required:
-        fix = f"Name it with {role.option}, or add a header row."
-        raise FileProblem(BAD_TABLE, f"Cannot tell which column holds {role.what}. {_found(header)} {fix}")
+            return places[0]
     return None
 
 
 def locate(header: Sequence[str], roles: Roles) -> dict[str, int]:
-    """The column of each role that the table has."""
+    """The column of each role that the header names."""
     places = {
-        name: named_column(header, role.named, role.option) for name, role in roles.items() if role.named
+        name: named_column(header, role.named, role.setting) for name, role in roles.items() if role.named
     }
     for name, role in roles.items():
-        # A student's number may serve as the essay's id too.
-        taken = {place for other, place in places.items() if {name, other} != {"student", "id"}}
+        taken = {place for other, place in places.items() if not {name, other} <= _MAY_SHARE}
         if name not in places and (place := _usual_column(header, role, taken)) is not None:
             places[name] = place
     return places

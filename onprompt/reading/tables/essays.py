@@ -1,146 +1,106 @@
-"""Open a table of any format, and read its rows as essays."""
+"""The rows of a table as essays."""
 
-import io
-import re
-import zipfile
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
 
 from onprompt.essay import Essay
 from onprompt.reading import checks
-from onprompt.reading.checks import FileProblem
-from onprompt.reading.encoding import decode
-from onprompt.reading.files import File
+from onprompt.reading.prompt_ids import is_label, match_prompt_id
+from onprompt.reading.tables.cells import cell_text
 from onprompt.reading.tables.columns import (
     Columns,
-    Roles,
     essay_roles,
-    for_essay_table,
     key,
     known_keys,
-    locate,
     named_column,
+    quoted,
+    without_absent,
 )
-from onprompt.reading.tables.delimited import read_delimited
-from onprompt.reading.tables.json_lines import read_json_lines
-from onprompt.reading.tables.rows import Row, Table, is_blank, is_own_output
+from onprompt.reading.tables.layout import Layout, lay_out
+from onprompt.reading.tables.rows import OVERSIZE, Table, fitted
+from onprompt.reading.understood import Contents, TableRead, Understood
 
-_WORKBOOKS = (".xlsx", ".xlsm")
-_JSON = (".jsonl", ".ndjson", ".json")
-TABLE_SUFFIXES = (".csv", ".tsv", ".tab", *_WORKBOOKS, *_JSON)
-
-_LABEL_WORDS = 4
-_starts_as_html = re.compile(r"\s*<(?:p|div|h[1-6]|span|html|b|i|u|strong|em|ul|ol)[ >]").match
-_LINE_BREAK_TAG = re.compile(r"<br ?/?>", re.IGNORECASE)
+_FIELDS = ("text", "id", "prompt_id", "prompt", "points", "source_text", "platform_id")
+# What Microsoft Forms writes for the name and address of somebody who did not sign in.
+_NOBODY = ("", "anonymous")
 
 
-def is_table(file: File, columns: Columns) -> bool:
-    """Excel and many corpora save tables as .txt, which a tab-separated header line gives away."""
-    if file.suffix != ".txt":
-        return file.suffix in TABLE_SUFFIXES
-    with file.open() as stream:
-        start = stream.read(2_000)
-    if b"\t" not in start:
-        return False
-    header = decode(start).strip().splitlines()[:1]
-    keys = {key(cell) for line in header for cell in line.split("\t")}
-    roles = essay_roles(columns)
-    named = [name for name, role in roles.items() if keys & known_keys(role)]
-    return "text" in named and len(named) > 1
+def table_read(file: str, holds: Contents, table: Table, columns: Mapping[str, str]) -> TableRead:
+    header = tuple(name.strip() for name in table.header if name.strip())
+    return TableRead(file, holds, table.sheet, table.sheets, table.number, header, columns)
 
 
-@contextmanager
-def open_table(
-    file: File, roles: Roles, sheet: str | None = None, preferred: Collection[str] = ()
-) -> Iterator[Table]:
-    """The table in a file. `sheet` is the sheet to read; `preferred` only chooses among those that fit."""
-    with file.open() as stream:
-        signature = stream.read(4)
-        stream.seek(0)
-        if signature == checks.OLD_OFFICE_SIGNATURE:
-            if checks.is_encrypted_office(stream.read(checks.MAX_FILE_BYTES)):
-                raise checks.locked()
-            raise FileProblem(checks.UNSUPPORTED, "This is an old Excel file. Save the table as xlsx or CSV.")
-        if signature == checks.ZIP_SIGNATURE or (signature and file.suffix in _WORKBOOKS):
-            from onprompt.reading.tables.workbook import read_workbook
-
-            # A workbook is read by seeking, which is slow inside a zip.
-            seekable = io.BytesIO(file.read()) if isinstance(stream, zipfile.ZipExtFile) else stream
-            yield read_workbook(seekable, roles, sheet, preferred)
-        elif file.suffix in _JSON:
-            yield read_json_lines(stream)
-        else:
-            yield read_delimited(stream, roles, file.suffix)
-
-
-def cell_text(cell: str) -> str:
-    """Learning platforms export the answers typed into their editors as HTML."""
-    if "<" not in cell or len(cell) > checks.MAX_CHARACTERS:
-        return cell
-    if not (_starts_as_html(cell) and "</" in cell):
-        return _LINE_BREAK_TAG.sub("\n", cell)
-    from onprompt.reading.documents.webpage import markup_text
-
-    return markup_text(cell)
-
-
-def fitted(table: Table, text: int, may_join: bool) -> Iterator[Row]:
-    """The rows, each at least as wide as the header; one whose columns cannot be told apart has no cells."""
-    width, separator = len(table.header), table.separator
-    for row in table.rows:
-        number, cells, remark = row
-        if len(cells) == width or not cells:
-            yield row
-        elif len(cells) < width:
-            yield number, cells + [""] * (width - len(cells)), remark
-        elif not separator or is_blank(cells[width:]):
-            yield row
-        elif may_join and text == width - 1:
-            remark = "The row has more cells than the header: they were read as one text."
-            yield number, [*cells[:text], f"{separator} ".join(cells[text:])], remark
-        else:
-            cause = f"The row has {len(cells)} cells and the header has {width}."
-            yield number, [], f"{cause} Put quotes around text that holds {separator!r}."
-
-
-def _is_label(cell: str) -> bool:
-    """Beside a table of prompts, "Task 3" is an id that the table lacks, and no prompt of its own."""
-    return len(cell.split(None, _LABEL_WORDS)) <= _LABEL_WORDS and not cell.endswith(("?", ".", "!"))
-
-
-def table_essays(file: File, columns: Columns, prompt_ids: Collection[str], prefix: str) -> Iterator[Essay]:
+def table_essays(
+    table: Table,
+    name: str,
+    columns: Columns,
+    prompt_ids: Collection[str],
+    prefix: str,
+    understood: Understood,
+) -> Iterator[Essay]:
     """An essay for each row. One with no id of its own is called `prefix` and its row number."""
-    with open_table(file, essay_roles(columns), columns.sheet) as table:
-        if not table.header or is_own_output(table.header):
-            return
-        roles = essay_roles(for_essay_table(columns, table.header) if prompt_ids else columns)
-        places = locate(table.header, roles)
-        kept = [
-            (name, named_column(table.header, name, "--score-column or --keep-column"))
-            for name in columns.keep
-        ]
-        # A column that the table lacks reads the empty cell that is added to every row.
-        text_at, id_at, prompt_id_at, prompt_at, student_at = (places.get(name, -1) for name in roles)
-        may_hold_ids = bool(prompt_ids) and prompt_id_at < 0 and not roles["prompt"].named
-        for number, cells, remark in fitted(table, text_at, may_join=prompt_at < 0):
-            if not cells:
-                yield Essay(f"{prefix}row {number}", "", status=checks.BAD_ROW, message=remark, row=number)
-                continue
-            if cells == table.header:  # Repeated where tables were joined end to end.
-                continue
-            cells.append("")
-            text, status, message = checks.checked_text(cell_text(cells[text_at]))
-            prompt_id, prompt = cells[prompt_id_at].strip(), cells[prompt_at].strip()
-            if may_hold_ids and (prompt in prompt_ids or _is_label(prompt)):
-                prompt_id, prompt = prompt, ""
-            yield Essay(
-                cells[id_at].strip() or f"{prefix}row {number}",
-                text,
-                prompt_id,
-                cell_text(prompt).replace("\r\n", "\n"),
-                cells[student_at].strip(),
-                status,
-                message or remark,
-                {name: cells[place] for name, place in kept},
-                number,
-            )
+    if prompt_ids:
+        # The options for prompts may name columns of the prompt table instead.
+        has_ids = not known_keys(essay_roles(Columns())["prompt_id"]).isdisjoint(map(key, table.header))
+        columns = without_absent(columns, table.header, ["prompt", *["prompt_id"] * has_ids])
+    kept = {name: named_column(table.header, name, "keep") for name in columns.keep}
+    layout = lay_out(table, essay_roles(columns), prompt_ids, kept.values())
+    taken = layout.taken(table)
+    understood.tables.append(table_read(name, "essays", table, taken))
+    said = {"text": "The essays were taken from the column", "prompt": "Each one's prompt is in the column"}
+    notes = [f"{said[role]} {quoted(taken[role])}." for role in layout.guessed]
+    if layout.question:
+        notes.append(f"Unless a prompt is given, it is the essays' header: {quoted(layout.question)}.")
+    if notes:
+        understood.note(f"{name}: {' '.join(notes)}")
+    return row_essays(table, layout, kept, prompt_ids if not columns.prompt else (), prefix)
+
+
+def _student(cells: list[str], layout: Layout) -> str:
+    for places in layout.names:
+        name = " ".join([cells[place].strip() for place in places]).strip()
+        if name not in _NOBODY or len(layout.names) == 1:
+            return name
+    return ""
+
+
+def row_essays(
+    table: Table, layout: Layout, kept: Mapping[str, int], prompt_ids: Collection[str], prefix: str
+) -> Iterator[Essay]:
+    """`prompt_ids` are those that the prompt column may hold in place of prompts."""
+    # A column that the table lacks reads the empty cell that is added to every row.
+    text_at, id_at, prompt_id_at, prompt_at, points_at, source_at, platform_at = (
+        layout.places.get(name, -1) for name in _FIELDS
+    )
+    may_hold_ids = prompt_id_at < 0 and (bool(prompt_ids) or "prompt" in layout.guessed)
+
+    @lru_cache(maxsize=256)
+    def id_and_prompt(cell: str) -> tuple[str, str]:
+        if may_hold_ids and (known := match_prompt_id(cell, prompt_ids)):
+            return cell if cell.casefold() == known.casefold() else known, ""
+        if may_hold_ids and is_label(cell):
+            return cell, ""
+        return "", cell_text(cell).replace("\r\n", "\n")
+
+    for number, cells, remark in fitted(table, text_at, may_join=prompt_at < 0):
+        if not cells:
+            status = checks.TOO_LARGE if remark == OVERSIZE else checks.BAD_ROW
+            yield Essay(f"{prefix}row {number}", "", status=status, message=remark, row=number)
+            continue
+        cells = [*cells, ""]
+        text, status, message = checks.checked_text(cell_text(cells[text_at]))
+        chosen, prompt = id_and_prompt(cells[prompt_at].strip()) if prompt_at >= 0 else ("", layout.question)
+        yield Essay(
+            cells[id_at].strip() or f"{prefix}row {number}",
+            text,
+            chosen or cells[prompt_id_at].strip(),
+            prompt,
+            _student(cells, layout) if layout.names else "",
+            status,
+            message or remark,
+            {name: cells[place] for name, place in kept.items()} if kept else {},
+            number,
+            cells[points_at] and cell_text(cells[points_at].strip()),
+            cells[source_at] and cell_text(cells[source_at].strip()),
+            "" if cells[platform_at] in _NOBODY else cells[platform_at].strip(),
+        )

@@ -6,8 +6,8 @@ from itertools import chain, islice
 from typing import IO
 
 from onprompt.reading import checks
-from onprompt.reading.encoding import bounded_lines
-from onprompt.reading.tables.rows import Row, Table
+from onprompt.reading.tables.lines import OVERSIZE_LINES, bounded_lines
+from onprompt.reading.tables.rows import OVERSIZE, Row, Table, sampled
 
 HEADER_OBJECTS = 1_000
 
@@ -28,14 +28,14 @@ def _records(lines: Iterator[str]) -> Iterator[tuple[int, object]]:
         if place == 0 and line.lstrip().startswith("["):
             yield from _listed(chain([line], lines))
         else:
-            yield number, _parsed(line)
+            yield number, OVERSIZE if line in OVERSIZE_LINES else _parsed(line)
 
 
 def _listed(lines: Iterable[str]) -> Iterator[tuple[int, object]]:
     parts, size = [], 0
     for line in lines:
         parts.append(line)
-        size += len(line)
+        size += checks.MAX_FILE_BYTES + 1 if line in OVERSIZE_LINES else len(line)
         checks.check_size(
             size, checks.MAX_FILE_BYTES, "Unlike JSON Lines, a JSON list is read whole, and it is"
         )
@@ -54,7 +54,7 @@ def _cell(value: object) -> str:
 def _rows(records: Iterable[tuple[int, object]], header: list[str]) -> Iterator[Row]:
     for number, record in records:
         if not isinstance(record, dict):
-            yield number, [], "The line is not a JSON object. Correct it."
+            yield number, [], OVERSIZE if record is OVERSIZE else "The line is not a JSON object. Correct it."
         elif record:
             yield number, [_cell(record.get(name)) for name in header], ""
 
@@ -64,5 +64,7 @@ def read_json_lines(binary: IO[bytes]) -> Table:
     first = list(islice(records, HEADER_OBJECTS))
     header = list({name: None for _, record in first if isinstance(record, dict) for name in record})
     if first and not header:
+        if first[0][1] is OVERSIZE:
+            raise checks.FileProblem(checks.TOO_LARGE, OVERSIZE)
         raise checks.damaged("JSON Lines with an object on each line")
-    return Table(header, _rows(chain(first, records), header))
+    return sampled(header, _rows(chain(first, records), header))

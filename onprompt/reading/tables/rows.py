@@ -1,35 +1,59 @@
-"""What every table format is read into, and how its header is told from the titles above it."""
+"""What every table format is read into."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 
-from onprompt.reading.tables.columns import Roles, key, known_keys
-
-HEADER_SEARCH_ROWS = 50
+from onprompt.reading import checks
 
 # A row's number in its file, its cells, and what was wrong with it. An unreadable row has no cells.
 Row = tuple[int, list[str], str]
-# How much a row looks like a header. The greater wins, among separators or among sheets.
-Rank = tuple[int, ...]
 
+OVERSIZE = f"The row is over the limit of {checks.MAX_FILE_BYTES // checks.MB} MB. Split or remove it."
+
+_SAMPLE_ROWS = 200
+_SAMPLE_CHARACTERS = 1_000_000
 _OWN_HEADERS = (
     {"essay_id", "prompt_id", "status", "relevance", "off_topic", "matched_terms"},
     {"essay_id", "prompt_id", "sentence_no", "sentence", "relevance"},
+    {"essay_id", "prompt_id", "part_no", "part", "verdict"},
 )
 
 
 @dataclass(frozen=True)
 class Table:
-    """The rows below a header. `separator` is empty unless the table is delimited text."""
+    """The rows below a header, which is in row `number`. `sample` has the cells of the first of them.
+
+    `headings` are the header and any further rows that only describe the columns. `separator` is empty unless
+    the table is delimited text, and `sheet` unless it is in a workbook.
+    """
 
     header: list[str]
     rows: Iterator[Row]
+    sample: Sequence[list[str]] = ()
+    headings: Sequence[list[str]] = ()
+    number: int = 0
     separator: str = ""
+    sheet: str = ""
+    sheets: tuple[str, ...] = ()
+
+    def column(self, place: int) -> list[str]:
+        """The sample's cells in a column, without the empty ones."""
+        return [cell for cells in self.sample if place < len(cells) and (cell := cells[place].strip())]
+
+
+def sampled(header: list[str], rows: Iterator[Row]) -> Table:
+    first, size = [], 0
+    for row in rows:
+        first.append(row)
+        size += sum(map(len, row[1]))
+        if len(first) == _SAMPLE_ROWS or size > _SAMPLE_CHARACTERS:
+            break
+    return Table(header, chain(first, rows), [cells for _, cells, _ in first if cells])
 
 
 def is_own_output(header: Sequence[str]) -> bool:
-    """Whether this is the header of a score table or sentence table that onprompt wrote."""
+    """Whether this is the header of a table of scores, sentences or parts that onprompt wrote."""
     return any(names.issubset(header) for names in _OWN_HEADERS)
 
 
@@ -37,27 +61,22 @@ def is_blank(cells: Iterable[str]) -> bool:
     return not any(map(str.strip, cells))
 
 
-def find_header(rows: Sequence[list[str]], roles: Roles) -> tuple[int, Rank]:
-    """The place of the likeliest header among a table's first rows, and its rank."""
-    known = [(known_keys(role), role.required) for role in roles.values()]
-
-    def rank(place: int) -> Rank:
-        cells = rows[place]
-        keys = {key(cell) for cell in cells if len(cell) < 500}
-        named = [required for names, required in known if names & keys]
-        # A lone cell is more likely a title, even if it says "Essays".
-        has_columns = sum(1 for cell in cells if cell.strip()) > 1
-        return len(named), has_columns, sum(named)
-
-    place = max(range(len(rows)), key=rank)
-    aligned = sum(len(cells) == len(rows[place]) for cells in rows[place:])
-    return place, (*rank(place), aligned)
-
-
-def table_of(rows: Iterator[Row], roles: Roles) -> tuple[Table, Rank]:
-    """The table in some rows, none of them blank, and its header's rank."""
-    first = list(islice(rows, HEADER_SEARCH_ROWS))
-    if not first:
-        return Table([], rows), ()
-    place, rank = find_header([cells for _, cells, _ in first], roles)
-    return Table(first[place][1], chain(first[place + 1 :], rows)), rank
+def fitted(table: Table, text: int, may_join: bool) -> Iterator[Row]:
+    """The rows, each at least as wide as the header; one whose columns cannot be told apart has no cells."""
+    width, separator = len(table.header), table.separator
+    for row in table.rows:
+        number, cells, remark = row
+        if cells in table.headings:  # Repeated where tables were joined end to end.
+            continue
+        if len(cells) == width or not cells:
+            yield row
+        elif len(cells) < width:
+            yield number, cells + [""] * (width - len(cells)), remark
+        elif not separator or is_blank(cells[width:]):
+            yield row
+        elif may_join and text == width - 1:
+            remark = "The row has more cells than the header: they were read as one text."
+            yield number, [*cells[:text], f"{separator} ".join(cells[text:])], remark
+        else:
+            cause = f"The row has {len(cells)} cells and the header has {width}."
+            yield number, [], f"{cause} Put quotes around text that holds {separator!r}."

@@ -101,7 +101,7 @@ def test_text_in_any_encoding(read, encoding, line_end):
     ("text", "encoding"),
     [
         ("I don’t think it’s “fair”，really。", "gbk"),
-        ("I don’t think it’s “fair”.", "cp932"),
+        ("山田花子です。I don’t think it’s “fair”.", "cp932"),
         ("José has a café, and so has Zoë.", "cp850"),
         ("Ødegård, São Paulo, À bientôt, CAFÉ, 5 × 3 µm", "cp1252"),
     ],

@@ -194,10 +194,10 @@ def test_very_long_cells_are_read_up_to_the_limit(saved):
     assert [(len(e.text), e.status) for e in essays] == [(500_000, "ok"), (0, "too_long"), (0, "too_long")]
 
 
-def test_a_late_windows_byte_in_a_utf8_table(tmp_path):
-    path = tmp_path / "mixed.csv"
-    path.write_bytes(f"id,text\n1,{'café ' * 60_000}\n".encode() + "2,don’t".encode("cp1252"))
-    assert read(path)[1].text == "don’t"
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_first_accent_may_come_late_in_a_table(saved, encoding):
+    last = "I don’t like the café in our town."
+    assert read(saved(f"id,text\n1,{'cars ' * 90_000}\n2,{last}", encoding=encoding))[1].text == last
 
 
 def test_html_in_cells_is_not_text(saved):

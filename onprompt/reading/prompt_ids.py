@@ -1,0 +1,49 @@
+"""Find the prompt that a cell, a folder's name or a choice on a form stands for."""
+
+import re
+from collections.abc import Collection
+
+_LABEL_WORDS = 4
+_AFTER_ID = re.compile(r"\s*(?::|[.)](?=\s)|\s[-–—(]|[–—])")
+_NUMBERED = re.compile(
+    r"(?:(?P<noun>option|prompt|topic|task|question|essay|choice)[\s_#-]*)?\(?0*(?P<mark>\d+|[a-z])(?:\.0)?[.)]?"
+)
+
+
+def _before_title(cell: str) -> str:
+    """The "Option A" of "Option A: Cars"."""
+    return _AFTER_ID.split(cell, maxsplit=1)[0]
+
+
+def is_label(cell: str) -> bool:
+    """Whether a cell names a prompt, as "Task 3" and "Task 3: Cars in the city" do, and is not one itself."""
+    if cell.endswith(("?", ".", "!")):
+        return False
+    is_short = len(cell.split(None, _LABEL_WORDS)) <= _LABEL_WORDS
+    return is_short or bool(_NUMBERED.fullmatch(_folded(_before_title(cell))))
+
+
+def _folded(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def _same_number(one: str, other: str) -> bool:
+    """Option 2 is 2 and 02, but not Task 2."""
+    first, second = _NUMBERED.fullmatch(one), _NUMBERED.fullmatch(other)
+    if not (first and second):
+        return False
+    return first["mark"] == second["mark"] and len({first["noun"], second["noun"]} - {None}) < 2
+
+
+def match_prompt_id(given: str, ids: Collection[str]) -> str | None:
+    """The one of `ids` that is meant, whatever its case or the title after it. None if none or several is."""
+    if given in ids:
+        return given
+    folded = {name: _folded(name) for name in ids}
+    whole = _folded(given)
+    heads = [whole[: found.start()] for found in _AFTER_ID.finditer(whole[:200])]
+    for same in (str.__eq__, _same_number):
+        for wanted in (whole, *reversed(heads)):
+            if found := [name for name, plain in folded.items() if same(wanted, plain)]:
+                return found[0] if len(found) == 1 else None
+    return None

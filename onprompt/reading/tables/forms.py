@@ -1,0 +1,146 @@
+"""Columns of forms and quizzes, whose headers are the teacher's own questions, found by what they hold."""
+
+import re
+from collections.abc import Collection, Sequence
+from statistics import fmean
+
+from onprompt.reading.prompt_ids import match_prompt_id
+from onprompt.reading.tables.cells import PROSE_WORDS, cell_text, is_value, word_count
+from onprompt.reading.tables.columns import key
+from onprompt.reading.tables.rows import Table
+
+# A column of this many words a cell may be the essays, however long another is.
+ESSAY_WORDS = 20
+
+_WORD = re.compile(r"[^\W\d_]+")
+_REMARKS = re.compile(
+    r"\b(?:comments?|feedback|notes?|remarks?|title|right answer|model answer)\b", re.IGNORECASE
+)
+_ASKS_FOR_CHOICE = re.compile(
+    r"^(?=.*\b(?:which|choose|chose|chosen|choice|select|selected|pick|your)\b)"
+    r"(?=.*\b(?:prompt|topic|question|option|task)\b)",
+    re.IGNORECASE | re.DOTALL,
+)
+_AROUND_NAME = re.compile(
+    r"what|is|please|enter|type|write|your|here|the|students?|pupil|learner|recipient|s|full|and"
+)
+_NAMES = {
+    "first": ("firstname", "givenname", "forename", "first"),
+    "last": ("lastname", "surname", "familyname", "last"),
+    "whole": (
+        "name",
+        "namefirstlast",
+        "firstlastname",
+        "namesurname",
+        "firstnamelastname",
+        "firstnamesurname",
+    ),
+}
+_CANVAS_QUESTION_ID = re.compile(r"^\d+: ")
+_MOODLE_RESPONSE = re.compile(r"response(\d+)")
+_ABOUT_THE_FORM = re.compile(
+    r"\b(?:paste|upload|type|enter|submit|here|below|above|box|prompt|topic)\b", re.IGNORECASE
+)
+
+
+def label(table: Table, place: int) -> str:
+    """A column's question. Qualtrics has it in the second row, and a code such as "Q1" in the first."""
+    rows = [cells for cells in table.headings[:2] if place < len(cells) and "ImportId" not in cells[place]]
+    return max([table.header[place], *(cells[place] for cells in rows)], key=word_count).strip()
+
+
+def mean_words(table: Table, place: int) -> float:
+    # Moodle writes a dash for no answer.
+    return fmean([word_count(cell) for cell in table.column(place) if cell != "-"] or [0])
+
+
+def is_repeated(table: Table, place: int) -> bool:
+    cells = table.column(place)
+    return len(set(cells)) <= len(cells) / 2
+
+
+def prose_columns(table: Table, free: Sequence[int]) -> list[int]:
+    """The columns that could hold what people wrote at length, the longest first."""
+    asked = {moodle_question(table, place) for place in free}
+    words = {
+        place: mean_words(table, place)
+        for place in free
+        if place not in asked and not (word_count(name := label(table, place)) <= 8 and _REMARKS.search(name))
+    }
+    places = sorted((place for place in words if words[place] >= PROSE_WORDS), key=lambda at: -words[at])
+    places = [place for place in places if not is_repeated(table, place)] or places
+    places = [place for place in places if words[place] >= min(ESSAY_WORDS, words[places[0]] / 3)]
+    return [place for place in places if not _asks_for_choice(table, place)] or places
+
+
+def has_header_over(table: Table, text: int) -> bool:
+    """Whether a first row with none of the usual headers is a header, and not the first essay."""
+    columns = [(cell, table.column(place)) for place, cell in enumerate(table.header)]
+    if any(cells and all(map(is_value, cells)) and _WORD.search(cell) for cell, cells in columns):
+        return True
+    name = table.header[text].strip()
+    is_short = word_count(name) < mean_words(table, text) / 2 and not name.endswith((".", "!"))
+    return is_short and not any(map(is_value, table.header))
+
+
+def moodle_question(table: Table, text: int) -> int | None:
+    """Moodle's "Question 2" holds what "Response 2" answers."""
+    found, keys = _MOODLE_RESPONSE.fullmatch(key(table.header[text])), list(map(key, table.header))
+    return keys.index(f"question{found[1]}") if found and f"question{found[1]}" in keys else None
+
+
+def _asks_for_choice(table: Table, place: int) -> bool:
+    """The question that sets an essay may have the same words, but it goes on to say "write"."""
+    name = label(table, place)
+    return (
+        word_count(name) <= 12
+        and bool(_ASKS_FOR_CHOICE.match(name))
+        and not re.search(r"(?i)\b(?:and|then) ", name)
+    )
+
+
+def choice_column(table: Table, free: Sequence[int], prompt_ids: Collection[str]) -> int | None:
+    """The column in which students say which prompt they answered."""
+
+    def names_prompts(place: int) -> bool:
+        # A bare number or letter is as likely a mark or a class.
+        cells = table.column(place)[:20]
+        named = [
+            cell
+            for cell in cells
+            if len(cell) > 1 and not is_value(cell) and match_prompt_id(cell, prompt_ids)
+        ]
+        return len(named) > len(cells) / 2
+
+    places = [place for place in free if prompt_ids and names_prompts(place)]
+    asked = [place for place in places or free if _asks_for_choice(table, place)]
+    return next(iter(asked or places), None)
+
+
+def name_columns(table: Table, free: Sequence[int]) -> list[tuple[int, ...]]:
+    """Where a student's name may be: in one column, or split over two."""
+    found: dict[str, list[int]] = {kind: [] for kind in _NAMES}
+    for place in free:
+        words = _WORD.findall(label(table, place).casefold())
+        name = "".join(word for word in words if not _AROUND_NAME.fullmatch(word))
+        for kind, names in _NAMES.items():
+            if name in names and table.column(place):
+                found[kind].append(place)
+    if found["last"] and not found["first"]:  # "Name" and "Surname".
+        found["first"], found["whole"] = found["whole"][:1], found["whole"][1:]
+    split = (*found["first"][:1], *found["last"][:1])
+    whole: list[tuple[int, ...]] = [(place,) for place in found["whole"]]
+    return [*whole, split] if split else whole
+
+
+def question_in_header(table: Table, text: int) -> str:
+    """The essays' header if it sets a task, and "" if it only says where to type."""
+    question = cell_text(_CANVAS_QUESTION_ID.sub("", label(table, text)))
+    sentences = re.split(r"(?<=[.?!:])\s+", question)
+    sets_task = any(
+        word_count(sentence) >= PROSE_WORDS
+        and not _ABOUT_THE_FORM.search(sentence)
+        and not re.search(r"(?i)\byour (?:\w+ )?(?:essay|answer|response|work|text|writing)\b", sentence)
+        for sentence in sentences
+    )
+    return question if sets_task else ""

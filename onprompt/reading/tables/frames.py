@@ -1,0 +1,35 @@
+"""A pandas DataFrame as a table of essays."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from onprompt.essay import Essay
+from onprompt.reading.tables.columns import Columns
+from onprompt.reading.tables.essays import table_essays
+from onprompt.reading.tables.rows import sampled
+from onprompt.reading.understood import Understood
+
+_USUAL_COLUMNS = Columns()
+
+
+def _cell(value: object) -> str:
+    # One missing value turns a column of whole numbers into floats.
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+
+
+def read_frame(
+    frame: Any,
+    columns: Columns = _USUAL_COLUMNS,
+    *,
+    prompt_ids: Collection[str] = (),
+    understood: Understood | None = None,
+) -> Iterator[Essay]:
+    """Exactly one essay for each row, in order. A named index is a column. Rows count from 2, as in a CSV."""
+    levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    frame = frame.reset_index(levels) if levels else frame
+    values = frame.astype(object).where(frame.notna(), "").itertuples(index=False, name=None)
+    rows = ((number, list(map(_cell, row)), "") for number, row in enumerate(values, 2))
+    table = sampled(list(map(str, frame.columns)), rows)
+    return table_essays(
+        table, "The DataFrame", columns, prompt_ids, "", understood or Understood(command_line=True)
+    )
