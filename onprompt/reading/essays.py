@@ -15,10 +15,11 @@ from onprompt.reading.files import File, disk_file, needed_file, readable_name, 
 from onprompt.reading.metadata import Metadata
 from onprompt.reading.platforms import Downloads, Submission
 from onprompt.reading.receipts import read_receipt
-from onprompt.reading.tables.columns import Columns, UnclearTable, essay_roles, key, named_column
+from onprompt.reading.tables.columns import Columns, essay_roles, key, named_column
 from onprompt.reading.tables.essays import table_essays
 from onprompt.reading.tables.opening import is_table, open_table
 from onprompt.reading.tables.rows import is_own_output
+from onprompt.reading.unclear import UnclearTable
 from onprompt.reading.understood import Understood
 
 _USUAL_COLUMNS = Columns()

@@ -11,19 +11,12 @@ from onprompt.reading import checks
 from onprompt.reading.checks import FileProblem
 from onprompt.reading.files import File
 from onprompt.reading.prompt_ids import match_prompt_id
-from onprompt.reading.tables.columns import (
-    Columns,
-    key,
-    listed,
-    metadata_roles,
-    named_column,
-    quoted,
-    without_absent,
-)
+from onprompt.reading.tables.columns import Columns, key, metadata_roles, named_column, without_absent
 from onprompt.reading.tables.essays import row_essays, table_read
 from onprompt.reading.tables.layout import lay_out
 from onprompt.reading.tables.opening import open_table
 from onprompt.reading.tables.rows import Table
+from onprompt.reading.unclear import listed, quoted
 from onprompt.reading.understood import Understood
 
 _SETTINGS = ("id", "prompt_id", "prompt", "student")

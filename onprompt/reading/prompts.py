@@ -9,11 +9,12 @@ from onprompt.reading.checks import FileProblem
 from onprompt.reading.documents import read_document
 from onprompt.reading.files import needed_file
 from onprompt.reading.tables.cells import cell_text
-from onprompt.reading.tables.columns import Columns, Roles, not_found, prompt_roles, quoted
+from onprompt.reading.tables.columns import Columns, Roles, not_found, prompt_roles
 from onprompt.reading.tables.essays import table_read
 from onprompt.reading.tables.layout import task_places, text_column
 from onprompt.reading.tables.opening import TABLE_SUFFIXES, open_table
 from onprompt.reading.tables.rows import Table, fitted
+from onprompt.reading.unclear import quoted
 from onprompt.reading.understood import Understood
 from scoring.task.task import Task
 

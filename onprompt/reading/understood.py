@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from onprompt.reading.checks import FileProblem
-from onprompt.reading.tables.columns import UnclearTable
+from onprompt.reading.unclear import UnclearTable
 
 Contents = Literal["essays", "prompts", "metadata"]
 

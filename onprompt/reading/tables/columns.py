@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from onprompt.reading.checks import BAD_TABLE, FileProblem
+from onprompt.reading.unclear import UnclearTable, quoted
 
 
 @dataclass(frozen=True)
@@ -27,31 +27,6 @@ class Columns:
     def __post_init__(self) -> None:
         keep: Iterable[str] = self.keep
         object.__setattr__(self, "keep", (keep,) if isinstance(keep, str) else tuple(keep))
-
-
-class UnclearTable(FileProblem):
-    """A table that cannot be read until the user chooses a column or a sheet.
-
-    `setting` is the field of `Columns` that settles it. `candidates` are the likeliest of its `choices`.
-    """
-
-    def __init__(
-        self, cause: str, setting: str, choices: Sequence[str], candidates: Sequence[str] = (), fix: str = ""
-    ) -> None:
-        self.setting = setting
-        self.choices = tuple(name.strip() for name in choices if name.strip())
-        self.candidates = tuple(name.strip() for name in candidates)
-        kind = "sheet" if setting == "sheet" else "column"
-        option = _OPTIONS.get(setting, f"--{setting.replace('_', '-')}-column")
-        said = f"{cause} {kind.title()}s found: {listed(self.choices, 40)}."
-        super().__init__(
-            BAD_TABLE,
-            f"{said} {fix or f'Choose one with {option}.'}",
-            f"{said} {fix or f'Choose the {kind}.'}",
-        )
-
-
-_OPTIONS = {"sheet": "--sheet", "keep": "--score-column or --keep-column"}
 
 
 @dataclass(frozen=True)
@@ -150,15 +125,6 @@ def _keys(group: str) -> frozenset[str]:
 
 def known_keys(role: Role) -> set[str]:
     return {key(role.named)} if role.named else set().union(*map(_keys, role.usual))
-
-
-def quoted(name: str) -> str:
-    name = " ".join(name.split())
-    return repr(name if len(name) <= 60 else name[:57] + "...")
-
-
-def listed(names: Sequence[str], most: int = 5) -> str:
-    return ", ".join(map(quoted, names[:most])) + ", ..." * (len(names) > most)
 
 
 def named_column(header: Sequence[str], name: str, setting: str) -> int:

@@ -13,11 +13,11 @@ from onprompt.reading.tables.columns import (
     key,
     known_keys,
     named_column,
-    quoted,
     without_absent,
 )
 from onprompt.reading.tables.layout import Layout, lay_out
 from onprompt.reading.tables.rows import OVERSIZE, Table, fitted
+from onprompt.reading.unclear import quoted
 from onprompt.reading.understood import Contents, TableRead, Understood
 
 _FIELDS = ("text", "id", "prompt_id", "prompt", "points", "source_text", "platform_id")

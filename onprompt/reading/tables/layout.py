@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from onprompt.reading.checks import BAD_TABLE, FileProblem
 from onprompt.reading.tables import forms
 from onprompt.reading.tables.cells import PROSE_WORDS, is_value, word_count
-from onprompt.reading.tables.columns import OTHER_PROMPTS, Role, Roles, key, locate, not_found, quoted, tie
+from onprompt.reading.tables.columns import OTHER_PROMPTS, Role, Roles, key, locate, not_found, tie
 from onprompt.reading.tables.header import is_data
 from onprompt.reading.tables.rows import Table
+from onprompt.reading.unclear import quoted
 
 _NOT_ESSAYS = frozenset(map(key, (*OTHER_PROMPTS, "prompt", "assignment", "question", "source")))
 

@@ -10,11 +10,12 @@ from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, Shee
 
 from onprompt.reading import checks
 from onprompt.reading.checks import FileProblem
-from onprompt.reading.tables.columns import Roles, UnclearTable, key, known_keys, quoted
+from onprompt.reading.tables.columns import Roles, key, known_keys
 from onprompt.reading.tables.forms import prose_columns
 from onprompt.reading.tables.header import Rank, table_of
 from onprompt.reading.tables.rows import Row, Table, is_blank
 from onprompt.reading.tables.survey import Place, survey
+from onprompt.reading.unclear import UnclearTable, quoted
 
 
 @contextmanager

@@ -293,9 +293,9 @@ def test_a_large_table_is_streamed(saved):
 
 def test_plain_files_need_no_heavy_library(saved):
     script = (
-        "import sys, pathlib, onprompt.writing, onprompt.reading as reading;"
+        "import sys, pathlib, onprompt.output.tables, onprompt.reading as reading;"
         "assert len(list(reading.read_essays([pathlib.Path(sys.argv[1])]))) == 2;"
-        "print({'lxml', 'openpyxl', 'pypdfium2', 'pandas', 'xlsxwriter', 'markdown_it'} & set(sys.modules))"
+        "print({'lxml', 'xlrd', 'pypdfium2', 'pandas', 'xlsxwriter', 'markdown_it'} & set(sys.modules))"
     )
     saved("Cars.", "essay.txt")
     folder = saved("text\nCars.").parent
