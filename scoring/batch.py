@@ -17,12 +17,13 @@ class Topic:
 
 @dataclass(frozen=True)
 class Batch:
-    """Essay i was written to `topics[own[i]]`. `detail` asks for feedback."""
+    """Essay i was written to `topics[own[i]]`. `detail` asks for feedback, `check_task` for the judge."""
 
     texts: Sequence[str]
     topics: Sequence[Topic]
     own: Sequence[int]
     detail: bool = False
+    check_task: bool = False
 
     @property
     def expansions(self) -> list[Expansion]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from queue import LifoQueue
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from indexes.store.index import Index
 from indexes.store.terms import TermStatistics
 from scoring.batch import Batch
 from scoring.encoder.protocol import Encoder
-from scoring.feedback.drift import Drift, drifts_in
+from scoring.feedback.drift import Drift, drifts_in, on_topic_share
 from scoring.feedback.feedback import Feedback, give_feedback
 from scoring.flags import find_flags
 from scoring.flags.flag import Evidence, Finding
@@ -23,6 +24,10 @@ from scoring.relevance.meaning import encoded_bank
 from scoring.relevance.recipe import Recipe
 from scoring.relevance.space import JointSpace, ReferenceBank
 from scoring.relevance.words import lexical_bank
+from scoring.task.checklist import Checklist
+from scoring.task.coverage import check_tasks
+from scoring.task.judge import Judge
+from scoring.text.known import KnownTexts
 from scoring.text.lexicon import NUMBER
 from scoring.text.matrices import term_counts
 
@@ -33,7 +38,10 @@ THREADS = 2
 
 
 class Assessment(NamedTuple):
-    """`overlap` has the paper's measures in `Overlap`'s order. `signature` is for finding near-duplicates."""
+    """`overlap` has the paper's measures in `Overlap`'s order. `signature` is for finding near-duplicates.
+
+    `on_topic_share` needs the encoder. `checklist` is the judge's, or else the feedback's weaker one.
+    """
 
     z_score: float
     words: int
@@ -42,13 +50,16 @@ class Assessment(NamedTuple):
     flags: tuple[Finding, ...]
     signature: bytes
     feedback: Feedback | None
+    on_topic_share: float | None
+    checklist: Checklist | None
 
 
 @dataclass(frozen=True, eq=False)
 class ScoringModel:
     """It needs neither Java nor the index, so it can be sent to a cluster. Threads may share it.
 
-    With no `encoder` it compares words alone. A `measure` scores sentences in place of ours.
+    With no `encoder` it compares words alone. A `measure` scores sentences in place of ours. The `judge`
+    is asked only by a batch with `check_task`. `known_texts` are (name, text) pairs, for `memorised`.
     """
 
     statistics: TermStatistics
@@ -57,6 +68,8 @@ class ScoringModel:
     recipe: Recipe
     measure: Measure | None = None
     min_words: int = 0
+    judge: Judge | None = None
+    known_texts: tuple[tuple[str, str], ...] = ()
     _idle: LifoQueue[JointSpace | None] = field(default_factory=LifoQueue, init=False)
 
     def __post_init__(self) -> None:
@@ -74,6 +87,10 @@ class ScoringModel:
     def __reduce__(self) -> tuple[type["ScoringModel"], tuple[object, ...]]:
         return ScoringModel, tuple(getattr(self, each.name) for each in fields(self) if each.init)
 
+    @cached_property
+    def _known_texts(self) -> KnownTexts | None:
+        return KnownTexts(self.known_texts, self.statistics) if self.known_texts else None
+
     @contextmanager
     def space(self) -> Iterator[JointSpace]:
         """Lend a space to one thread. Spaces are used again, because they remember the words they met."""
@@ -89,10 +106,14 @@ class ScoringModel:
         """Assess each essay against its own topic. No essay's result depends on the others."""
         if not batch.texts:
             return []
+        judged = []
+        if batch.check_task and self.judge:  # Judging is slow, so it holds no space.
+            tasks = [batch.topics[own].task for own in batch.own]
+            judged = check_tasks(self.judge, batch.texts, tasks, self.encoder)
         with self.space() as space:
-            return self._assess(space, batch)
+            return self._assess(space, batch, judged)
 
-    def _assess(self, space: JointSpace, batch: Batch) -> list[Assessment]:
+    def _assess(self, space: JointSpace, batch: Batch, judged: Sequence[Checklist]) -> list[Assessment]:
         own, expansions = np.array(batch.own, np.int64), batch.expansions
         by_sentence = batch.detail or self.encoder is not None
         essays = space.read(batch.texts, split=by_sentence)
@@ -106,7 +127,7 @@ class ScoringModel:
             sentences = space.sentences([each.text for each in essays.sentences], essays.sentence_tokens)
             drifts = drifts_in(space, essays, sentences, prompts, batch.own)
             if batch.detail:
-                feedback = give_feedback(space, essays, sentences, drifts, batch, self.measure)
+                feedback = give_feedback(space, essays, sentences, drifts, batch, self.measure, judged)
 
         mine = np.arange(len(own)), own
         z_scores = space.z_scores(profiles, prompts)[mine].tolist()
@@ -118,7 +139,13 @@ class ScoringModel:
             .tolist()
         )
         matched = matched_terms(space.lexicon, profiles.lexical, prompts.lexical, own)
-        flags = find_flags(Evidence(batch, essays, counts, copying, drifts, self.min_words))
+        flags = find_flags(
+            Evidence(batch, essays, counts, copying, drifts, self.min_words, self._known_texts, judged)
+        )
+        shares = [
+            on_topic_share(essays.sentence_tokens.lengths[rows], found)
+            for rows, found in zip(essays.spans, drifts, strict=False)
+        ]
         return [
             Assessment(
                 z_score=z_scores[row],
@@ -128,6 +155,8 @@ class ScoringModel:
                 flags=flags[row],
                 signature=signature.tobytes(),
                 feedback=feedback[row] if feedback else None,
+                on_topic_share=shares[row] if self.encoder else None,
+                checklist=judged[row] if judged else feedback[row].checklist if feedback else None,
             )
             for row, signature in enumerate(signatures(tokens))
         ]

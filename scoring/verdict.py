@@ -1,12 +1,13 @@
 """Every rule that turns scores into a verdict. `score`, the report and `evaluate` all decide here."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from indexes.analysis.analyser import words
+from scoring.relevance.calibration import essay_relevance
 from scoring.text.matrices import Floats
 
 # What each level adds to the threshold, in standard deviations.
@@ -32,6 +33,26 @@ class OffTopicRule:
 
     fast: bool
     strictness: str = "normal"
+    # The user's own threshold, which replaces ours.
+    fixed: float | None = None
+
+    def _as_relevance(self, z_scores: Floats) -> Floats:
+        """Rounded as `relevance` is, so that a row's verdict follows from its own two numbers."""
+        ours = essay_relevance(z_scores)
+        return np.round(ours if self.fixed is None else np.full_like(ours, self.fixed), 6)
+
+    def threshold(self, definite: Floats, lengths: ArrayLike) -> Floats:
+        return self._as_relevance(self.alone(definite, lengths))
+
+    def cohort_threshold(self, lengths: ArrayLike) -> Floats:
+        return self._as_relevance(self.in_cohort(lengths))
+
+    @property
+    def reason(self) -> str:
+        """The message for an essay that is off topic."""
+        if self.fixed is None:
+            return OFF_TOPIC
+        return f"Off topic: its relevance is below the threshold that was set, {self.fixed:g}."
 
     def alone(self, definite: Floats, lengths: ArrayLike) -> Floats:
         """A more definite prompt and a longer essay justify a higher threshold."""
@@ -45,8 +66,13 @@ class OffTopicRule:
         return np.asarray(np.interp(np.asarray(lengths), [100, 400], ends) + STRICTNESS[self.strictness])
 
 
-def off_topic(z_scores: ArrayLike, thresholds: ArrayLike) -> NDArray[np.bool_]:
-    return np.asarray(np.less(z_scores, thresholds))
+def off_topic(relevance: ArrayLike, thresholds: ArrayLike) -> NDArray[np.bool_]:
+    return np.asarray(np.less(relevance, thresholds))
+
+
+def needs_review(is_off_topic: bool, flags: Collection[str]) -> bool:
+    """Whether a person should read the essay. Its row's message says why."""
+    return is_off_topic or bool(flags)
 
 
 def low_for_prompt(relevance: float, median: float) -> str:

@@ -116,3 +116,9 @@ def drifts_in(
         _drift_in(space, sentences[rows], lengths[rows], to_prompts[rows, prompt], to_references[rows])
         for rows, prompt in zip(essays.spans, own, strict=True)
     ]
+
+
+def on_topic_share(lengths: NDArray[np.int64], drifts: Sequence[Drift]) -> float:
+    """The share of an essay's words that lie outside its drifting passages."""
+    adrift = sum(int(lengths[each.first : each.last + 1].sum()) for each in drifts)
+    return round(1 - adrift / max(int(lengths.sum()), 1), 6)

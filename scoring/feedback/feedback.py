@@ -10,6 +10,7 @@ from scoring.published.measures import Measure
 from scoring.relevance.calibration import sentence_relevance
 from scoring.relevance.sentences import prompt_z_scores
 from scoring.relevance.space import Essays, JointSpace, Points
+from scoring.task.checklist import Checklist
 from scoring.task.nearness import find_parts
 
 
@@ -29,6 +30,7 @@ class Feedback:
     sentences: tuple[ScoredSentence, ...]
     unused_terms: tuple[str, ...]
     unaddressed_parts: tuple[str, ...]
+    checklist: Checklist | None = None
 
     @property
     def drifting_passages(self) -> list[tuple[int, int]]:
@@ -41,6 +43,17 @@ class Feedback:
         return passages
 
 
+def _by_nearness(
+    space: JointSpace, essays: Essays, sentences: Points, batch: Batch
+) -> list[Checklist | None]:
+    parts = {at: found for at, each in enumerate(batch.topics) if (found := find_parts(space, each.task))}
+    z_scores = {at: space.sentence_z_scores(sentences, each.points) for at, each in parts.items()}
+    return [
+        parts[own].checklist(z_scores[own][rows], essays.sentences[rows]) if own in parts else None
+        for own, rows in zip(batch.own, essays.spans, strict=True)
+    ]
+
+
 def give_feedback(
     space: JointSpace,
     essays: Essays,
@@ -48,21 +61,24 @@ def give_feedback(
     drifts: Sequence[Sequence[Drift]],
     batch: Batch,
     measure: Measure | None,
+    judged: Sequence[Checklist],
 ) -> list[Feedback]:
-    """Each essay's feedback. A published `measure` scores the sentences in place of ours."""
+    """Each essay's feedback. A published `measure` scores the sentences in place of ours.
+
+    `judged` has the judge's checklists. Where it is empty, the parts are checked by nearness alone.
+    """
     expansions = batch.expansions
     if measure is None:
         relevance = sentence_relevance(prompt_z_scores(space, sentences, expansions))
     else:
         texts = [sentence.text for sentence in essays.sentences]
         relevance = measure.similarities(texts, [each.prompt for each in expansions])
-    parts = {
-        at: found for at, each in enumerate(batch.topics) if (found := find_parts(space, each.task.prompt))
-    }
-    on_parts = {at: space.sentence_z_scores(sentences, each.points) for at, each in parts.items()}
+    checklists = judged or _by_nearness(space, essays, sentences, batch)
     offered = {at: suggestions(space, expansions[at]) for at in set(batch.own)}
     result = []
-    for text, own, rows, drifting in zip(batch.texts, batch.own, essays.spans, drifts, strict=True):
+    for text, own, rows, drifting, checklist in zip(
+        batch.texts, batch.own, essays.spans, drifts, checklists, strict=True
+    ):
         adrift = {at for drift in drifting for at in range(drift.first, drift.last + 1)}
         scores = relevance[rows, own].round(6).tolist()
         scored = tuple(
@@ -70,6 +86,6 @@ def give_feedback(
             for at, each in enumerate(essays.sentences[rows])
         )
         used = {space.lexicon.names[column] for column in sentences.lexical[rows].indices.tolist()}
-        missed = parts[own].unaddressed(on_parts[own][rows]) if own in parts else ()
-        result.append(Feedback(scored, offered[own].unused(used), missed))
+        missed = checklist.missing if checklist else ()
+        result.append(Feedback(scored, offered[own].unused(used), missed, checklist))
     return result

@@ -1,6 +1,15 @@
 """Things about an essay that a person should look at. A flag is one file here, and one line in `FLAGS`."""
 
-from scoring.flags import not_english, partly_off_topic, repetition, restates_prompt, too_short
+from scoring.flags import (
+    copies_source,
+    memorised,
+    missing_parts,
+    not_english,
+    partly_off_topic,
+    repetition,
+    restates_prompt,
+    too_short,
+)
 from scoring.flags.flag import Evidence, Finding, Flag
 
 # In the order in which they are reported. Those that compare essays are in scoring/verdict.py.
@@ -10,6 +19,9 @@ FLAGS = (
     Flag("repetition", repetition.find),
     Flag("not_english", not_english.find),
     Flag("partly_off_topic", partly_off_topic.find),
+    Flag("memorised", memorised.find),
+    Flag("copies_source", copies_source.find),
+    Flag("missing_parts", missing_parts.find),
 )
 
 

@@ -12,11 +12,13 @@ from scoring.batch import Batch
 from scoring.feedback.drift import Drift
 from scoring.relevance.copying import Copying
 from scoring.relevance.space import Essays
+from scoring.task.checklist import Checklist
+from scoring.text.known import KnownTexts
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """What is known of a batch's essays. `counts` are their term counts."""
+    """What is known of a batch's essays. `counts` are their term counts, and `checklists` the judge's."""
 
     batch: Batch
     essays: Essays
@@ -24,6 +26,8 @@ class Evidence:
     copying: Copying
     drifts: Sequence[Sequence[Drift]]
     min_words: int
+    known_texts: KnownTexts | None
+    checklists: Sequence[Checklist]
 
 
 # The number of each essay that earns a flag, and the reason in words for a teacher.
