@@ -9,7 +9,7 @@ INSTALL := $(UV) pip install --quiet --python $(BIN)/python
 ONPROMPT := $(BIN)/python -m onprompt
 AT_INDEX := $(if $(INDEX),--index "$(INDEX)")
 
-.PHONY: install demo index-wiki serve parser test lint bench
+.PHONY: install demo index-wiki serve parser judge test lint bench
 
 install: .venv/installed
 	$(if $(EXTRAS),$(INSTALL) --editable ".[$(EXTRAS)]")
@@ -28,6 +28,10 @@ parser: .venv/installed
 	$(INSTALL) --editable ".[parser]" pip
 	$(BIN)/python -c "import en_core_web_sm" 2>/dev/null || $(BIN)/python -m spacy download en_core_web_sm
 
+judge: install
+	$(INSTALL) --editable ".[judge]"
+	$(BIN)/python -m scoring.task.fetch
+
 test: install .venv/installed-dev
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
@@ -38,7 +42,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: install .venv/installed-dev parser
+bench: install .venv/installed-dev parser judge
 	$(INSTALL) --editable ".[vectors,skip-thoughts]"
 	$(BIN)/python -m benchmarks $(ONLY)
 

@@ -21,7 +21,7 @@ def encoder(essays: pd.DataFrame, prompts: pd.Series) -> list[float]:
     """The fp32 model on all cores, over onprompt's own sentences in length-sorted batches."""
     from tokenizers import Tokenizer
 
-    from scoring.encoder.onnx import DIMENSIONS, FULL_PRECISION, LONGEST_INPUT, model_file
+    from scoring.encoder.files import FULL_PRECISION, LONGEST_INPUT, model_file
     from scoring.encoder.protocol import unit
     from scoring.encoder.runtime import open_session
     from scoring.text.sentences import split_sentences
@@ -32,7 +32,7 @@ def encoder(essays: pd.DataFrame, prompts: pd.Series) -> list[float]:
     tokenizer.enable_truncation(LONGEST_INPUT)
     split = [[sentence.text for sentence in split_sentences(text)] for text in essays.text]
     ids = [each.ids for each in tokenizer.encode_batch([*(s for essay in split for s in essay), *prompts])]
-    vectors, order = np.empty((len(ids), DIMENSIONS)), np.argsort([len(each) for each in ids])
+    vectors, order = np.empty((len(ids), 384)), np.argsort([len(each) for each in ids])
     for rows in np.split(order, range(BATCH, len(ids), BATCH)):
         padded = np.array([ids[row] + [0] * (len(ids[rows[-1]]) - len(ids[row])) for row in rows], np.int64)
         mask = (padded > 0).astype(np.int64)

@@ -1,6 +1,7 @@
 """Pretrained models' files, from Hugging Face's cache or else from its hub."""
 
 import logging
+from contextlib import suppress
 from pathlib import Path
 
 from indexes.errors import OnpromptError
@@ -17,13 +18,22 @@ class NoSuchFileError(FetchError):
     """The hub answered that it has no such model or file."""
 
 
-def fetch_file(repository: str, name: str, revision: str | None = None) -> Path:
-    """A cached file costs no request. Without a `revision`, the cached one or else the latest is taken."""
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
+def cached_file(repository: str, name: str, revision: str | None = None) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
 
-    try:
+    with suppress(ValueError):  # No model can have such a name.
         if isinstance(cached := try_to_load_from_cache(repository, name, revision=revision), str):
             return Path(cached)
+    return None
+
+
+def fetch_file(repository: str, name: str, revision: str | None = None) -> Path:
+    """A cached file costs no request. Without a `revision`, the cached one or else the latest is taken."""
+    if cached := cached_file(repository, name, revision):
+        return cached
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+
+    try:
         # With no network the client would retry for minutes, so one short request goes first.
         try:
             get_hf_file_metadata(hf_hub_url(repository, name, revision=revision), timeout=_PATIENCE_SECONDS)

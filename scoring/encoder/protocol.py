@@ -17,6 +17,10 @@ class Encoder(Protocol):
         """What tables and run records call it."""
 
     @property
+    def revision(self) -> str:
+        """Which weights it has, for a run's record."""
+
+    @property
     def fingerprint(self) -> str:
         """Differs whenever the vectors do. Whatever is cached from them is filed under it."""
 
