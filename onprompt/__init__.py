@@ -12,15 +12,29 @@ if TYPE_CHECKING:
     from onprompt.api import build_index, expand, score
     from onprompt.reading import Columns
     from onprompt.scorer import Scorer
-    from prf.expansion import Expansion
+    from prf.expansion import Expander, Expansion
     from scoring.feedback.feedback import Feedback
+    from scoring.task.checklist import Checklist
 
 __version__ = "1.0.0"
-__all__ = ["Columns", "Expansion", "Feedback", "OnpromptError", "Scorer", "build_index", "expand", "score"]
+__all__ = [
+    "Checklist",
+    "Columns",
+    "Expander",
+    "Expansion",
+    "Feedback",
+    "OnpromptError",
+    "Scorer",
+    "build_index",
+    "expand",
+    "score",
+]
 
 # Names that are not in onprompt.api.
 _HOMES = {
+    "Checklist": "scoring.task.checklist",
     "Columns": "onprompt.reading",
+    "Expander": "prf.expansion",
     "Expansion": "prf.expansion",
     "Feedback": "scoring.feedback.feedback",
     "OnpromptError": "indexes.errors",

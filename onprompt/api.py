@@ -1,12 +1,12 @@
 """The Python API's functions, each a whole job in one call."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from indexes.store.index import index_location
-from onprompt.arguments import Essays, Location
+from onprompt.arguments import Essays, Location, Prompts
 from onprompt.reading import Columns
 from onprompt.scorer import Scorer
 from onprompt.settings import Options
@@ -36,10 +36,21 @@ def score(
     essays: Essays,
     prompt: str | None = None,
     *,
-    prompts: Location | Mapping[str, str] | None = None,
+    prompts: Prompts = None,
     columns: Columns | None = None,
+    points: str | Sequence[str] | None = None,
+    source_text: str | None = None,
+    metadata: Location | None = None,
     index: Location | None = None,
     **options: Unpack[Options],
 ) -> "pd.DataFrame":
     """Score essays in one call. See `Scorer`."""
-    return Scorer(index, **options).score(essays, prompt, prompts=prompts, columns=columns)
+    return Scorer(index, **options).score(
+        essays,
+        prompt,
+        prompts=prompts,
+        columns=columns,
+        points=points,
+        source_text=source_text,
+        metadata=metadata,
+    )

@@ -1,7 +1,9 @@
-"""What depends on a run's other essays: near-duplicates, and the topic as a cohort writes about it."""
+"""What depends on a run's other essays: near-duplicates, low scores for a prompt, and cohorts."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from statistics import median
 
 import numpy as np
 
@@ -10,8 +12,10 @@ from scoring.flags.near_duplicate import SIGNATURE, near_duplicates
 from scoring.model import ScoringModel
 from scoring.relevance.cohort import cohort_z_scores
 from scoring.task.task import Task
-from scoring.verdict import OffTopicRule
+from scoring.verdict import OffTopicRule, low_for_prompt
 
+# The median of fewer essays than this says little about a prompt.
+_FEWEST_PEERS = 5
 _log = logging.getLogger("onprompt")
 
 
@@ -20,17 +24,24 @@ class Comparison:
 
     def __init__(self, results: Iterable[Result]) -> None:
         self._ids: list[str] = []
+        self._tasks: list[int] = []
+        relevance: dict[int, list[float]] = defaultdict(list)
         signatures = bytearray()
         for result in results:
             self._ids.append(result.row.essay_id)
+            self._tasks.append(hash(result.topic and result.topic.task))
+            relevance[self._tasks[-1]].append(result.row.relevance or 0)
             signatures += result.signature
+        self._medians = {task: median(scores) for task, scores in relevance.items() if len(scores) >= _FEWEST_PEERS}
         self._twins = near_duplicates(np.frombuffer(signatures, np.uint16).reshape(-1, SIGNATURE)).tolist()
 
     def marked(self, results: Iterable[Result]) -> Iterator[Result]:
-        for result, twin in zip(results, self._twins, strict=True):
+        for result, twin, task in zip(results, self._twins, self._tasks, strict=True):
             if twin >= 0:
-                row = result.row.remarked(f"Nearly the same as {self._ids[twin]}.", "near_duplicate")
-                result = result._replace(row=row)
+                result = result.flagged("near_duplicate", f"Nearly the same as {self._ids[twin]}.")
+            typical = self._medians.get(task, 0)
+            if result.row.off_topic is False and (reason := low_for_prompt(result.row.relevance or 0, typical)):
+                result = result.flagged("low_for_prompt", reason)
             yield result
 
 
@@ -51,7 +62,7 @@ def with_cohorts(results: Sequence[Result], model: ScoringModel, rule: OffTopicR
         together = dict(zip(texts, cohort.z_scores.tolist(), strict=True))
         for at in members:
             if cohort.refusal:
-                revised[at] = results[at]._replace(row=results[at].row.remarked(cohort.refusal))
+                revised[at] = results[at].remarked(cohort.refusal)
                 refusals.add(cohort.refusal)
             else:
                 revised[at] = in_cohort(results[at], together[results[at].text], rule)

@@ -25,6 +25,8 @@ from onprompt.essay import OK
 from onprompt.output.columns import Row
 from onprompt.results import Result
 from scoring.feedback.feedback import Feedback
+from scoring.flags.flag import Finding
+from scoring.task.checklist import Checklist
 
 
 @cache
@@ -51,14 +53,23 @@ class Journal:
         """Give the run's next batch its key."""
         decisive = [self.settings, [topic.task for topic in plan.batch.topics], plan.places, plan.batch.own]
         decisive += [
-            (each.essay_id, each.prompt_id, each.student, each.message, each.extra) for each in plan.essays
+            (
+                each.essay_id,
+                each.prompt_id,
+                each.student,
+                each.platform_id,
+                each.status,
+                each.message,
+                each.extra,
+            )
+            for each in plan.essays
         ]
         text = "\0".join([repr(decisive), *plan.batch.texts])
         self.keys.append(hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest())
         return self.keys[-1]
 
     def save(self, key: str, results: Sequence[Result]) -> None:
-        entries = [(r.row, r.extra, r.z_score, r.signature.hex(), r.feedback) for r in results]
+        entries = [(r.row, r.extra, r.reasons, r.z_score, r.signature.hex(), r.feedback, r.checklist) for r in results]
         body = json.dumps(entries, default=vars).encode()
         with replace_file(self.folder / key) as temporary:
             temporary.write_bytes(_checksum(body) + body)
@@ -72,11 +83,13 @@ class Journal:
                     Result(
                         Row._make(row),
                         extra,
+ tuple(map(Finding._make, reasons)),
                         z_score,
                         bytes.fromhex(signature),
                         feedback and _adapter(Feedback).validate_python(feedback),
+                        checklist and _adapter(Checklist).validate_python(checklist),
                     )
-                    for row, extra, z_score, signature, feedback in json.loads(content[8:])
+                    for row, extra, reasons, z_score, signature, feedback, checklist in json.loads(content[8:])
                 ]
         return []
 

@@ -3,7 +3,7 @@
 import json
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
@@ -16,7 +16,7 @@ from onprompt.comparison import Comparison
 from onprompt.essay import Essay
 from onprompt.executors import open_executor
 from onprompt.journal import open_journal
-from onprompt.output.columns import SentenceRow
+from onprompt.output.columns import PartRow, SentenceRow
 from onprompt.output.tables import Cell, check_output, write_table
 from onprompt.results import Result, Tally
 from onprompt.scorer import Scorer
@@ -36,16 +36,19 @@ class Outputs:
     sentences: Path | None = None
     report: Path | None = None
     kept: Sequence[str] = ()
+    parts: Path | None = None
 
     @property
     def files(self) -> list[Path]:
-        return [path for path in (self.scores, self.sentences, self.report) if path]
+        return [path for path in (self.scores, self.sentences, self.parts, self.report) if path]
 
     def check(self, inputs: Sequence[Path]) -> None:
         """Refuse, before any work, what could not be written or would replace the user's data."""
         if len({path.resolve() for path in self.files}) < len(self.files):
-            raise OnpromptError("-o, --sentences and --report name the same file. Give each its own.")
-        for table in filter(None, (self.scores, self.sentences)):
+            raise OnpromptError(
+                "Two of -o, --sentences, --parts and --report name the same file. Give each its own."
+            )
+        for table in filter(None, (self.scores, self.sentences, self.parts)):
             check_output(table, inputs)
         if self.report:
             from onprompt.report import check_report
@@ -59,7 +62,7 @@ def _record(scorer: Scorer) -> dict[str, object]:
         "version": __version__,
         "index": {"location": scorer.index.location, "id": manifest.id, "documents": manifest.documents},
         "method": scorer.method,
-        "settings": asdict(scorer.settings),
+        "settings": scorer.settings.as_json(),
     }
 
 
@@ -67,7 +70,7 @@ def _stored_models(scorer: Scorer) -> list[tuple[str, int]]:
     """When each trained file that the settings may use was written."""
     settings = scorer.settings
     folders = [settings.model] if settings.model else []
-    if settings.sentence_measure != DEFAULT_MEASURE or settings.expansion.method in VECTOR_METHODS:
+    if settings.sentence_measure != DEFAULT_MEASURE or settings.expansion.name in VECTOR_METHODS:
         folders += [
             each for each in scorer.index.store("").iterdir() if each.name not in ("bank", "expansions")
         ]
@@ -87,7 +90,7 @@ def score_to_files(
     progress: Progress = lambda done: None,
 ) -> Tally:
     """Results wait in the journal, and in memory too if a cohort or a report needs them all at once."""
-    detail = bool(outputs.sentences or outputs.report)
+    detail = bool(outputs.sentences or outputs.report or (outputs.parts and not scorer.settings.check_task))
     decisive = repr([_record(scorer), detail, outputs.kept, _stored_models(scorer)])
     with (
         open_executor(scorer.detailed_model if detail else scorer.model, scheduler) as executor,
@@ -124,6 +127,8 @@ def _write(scorer: Scorer, outputs: Outputs, results: Callable[[], Iterable[Resu
         write_table(
             outputs.sentences, SentenceRow._fields, chain.from_iterable(map(Result.sentence_rows, results()))
         )
+    if outputs.parts:
+        write_table(outputs.parts, PartRow._fields, chain.from_iterable(map(Result.part_rows, results())))
     write_table(outputs.scores, layout.header, counted())
     if scores := outputs.scores:
         record = _record(scorer) | {"finished": datetime.now(UTC).isoformat(), "essays": vars(tally)}

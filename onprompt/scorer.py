@@ -1,32 +1,41 @@
 """The `Scorer`. The Python API, the commands and the server all score with it, and get the same numbers."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from indexes.errors import OnpromptError
 from indexes.store.index import Index, open_index
-from onprompt.arguments import Essays, Location, read_arguments
+from onprompt.arguments import Essays, Extras, Location, Prompts, is_frame, read_arguments
 from onprompt.batches import Plan, Tasks, batched, plan_batch
 from onprompt.comparison import Comparison, with_cohorts
 from onprompt.essay import Essay
 from onprompt.executors import Executor, inline
+from onprompt.inputs import read_known_texts
 from onprompt.journal import Journal
-from onprompt.output.columns import Layout, SentenceRow
+from onprompt.output.columns import Layout, PartRow, SentenceRow
 from onprompt.pipeline import run_batches
 from onprompt.reading import Columns
+from onprompt.remarks import remarked
 from onprompt.results import Result, conclude
 from onprompt.settings import DEFAULT_MEASURE, Options, Settings
 from onprompt.topics import topics
 from prf.expansion import Expansion
-from scoring.encoder.onnx import EncoderUnavailableError, load_encoder
+from scoring.encoder.choice import chosen_encoder
+from scoring.encoder.files import EncoderUnavailableError
 from scoring.encoder.protocol import Encoder
 from scoring.feedback.feedback import Feedback
 from scoring.model import Assessment, ScoringModel
 from scoring.published.measures import check_measure, load_measure
+from scoring.task.judge import Judge, JudgeError
+from scoring.task.local import LocalJudge
+from scoring.task.installed import is_installed
+from scoring.task.parts import task_parts
 from scoring.task.task import Task
 from scoring.verdict import OffTopicRule
 
@@ -38,12 +47,26 @@ if TYPE_CHECKING:
 _log = logging.getLogger("onprompt")
 
 
+def _judge(settings: Settings) -> Judge:
+    """Nothing is loaded or sent until it is asked."""
+    if settings.judge is None or settings.judge_model is None:
+        return LocalJudge()
+    from scoring.task.chat import KEY_VARIABLE
+    from scoring.task.remote import RemoteJudge
+
+    judge = RemoteJudge(settings.judge, settings.judge_model, os.environ.get(KEY_VARIABLE))
+    _log.warning(
+        "The task is checked by another server: essays and prompts are sent to %s.", judge.chat.address
+    )
+    return judge
+
+
 class Scorer:
     """Keeps an index and the encoder warm. Threads may share one.
 
     `index` is a folder; by default ONPROMPT_INDEX, else the user's data folder. The keywords are the options
-    of `onprompt score`. Programs can rely on `expand`, `score`, `score_sentences` and `feedback`; the other
-    members serve the commands and the server.
+    of `onprompt score`. Programs can rely on `expand`, `parts`, `feedback` and the `score` methods; the
+    other members serve the commands and the server.
     """
 
     def __init__(self, index: Location | None = None, **options: Unpack[Options]) -> None:
@@ -61,68 +84,108 @@ class Scorer:
         check_measure(settings.sentence_measure, DEFAULT_MEASURE)
         self.index, self.settings, self._serving = index, settings, serving
         self.topic = topics(index, settings.expansion, stored=not serving)
+        self.judge = _judge(settings)
 
     def expand(self, prompt: str) -> Expansion:
         """The prompt's terms, its expansion terms, and the articles that they come from."""
         return self.topic(Task(prompt)).expansion
+
+    def parts(self, prompt: str) -> list[str]:
+        """What the prompt asks for: the parts that would be checked."""
+        return task_parts(Task(prompt))
 
     def score(
         self,
         essays: Essays,
         prompt: str | None = None,
         *,
-        prompts: Location | Mapping[str, str] | None = None,
+        prompts: Prompts = None,
         columns: Columns | None = None,
+        **extras: Unpack[Extras],
     ) -> "pd.DataFrame":
-        """A row for each essay, with the columns of `onprompt score`."""
-        import pandas as pd
+        """A row for each essay, with the columns of `onprompt score`. A DataFrame keeps its own too."""
+        from onprompt.output.frames import beside, score_frame
 
         columns = columns or Columns()
-        layout, results = (
-            self.layout(columns.keep),
-            self.results(*read_arguments(essays, prompt, prompts, columns)),
-        )
-        cells = [layout.cells(each.row, each.extra) for each in results]
-        return pd.DataFrame(cells, columns=layout.header).astype(layout.dtypes)
+        results = self.results(*read_arguments(essays, prompt, prompts, columns, **extras))
+        if is_frame(essays):
+            return beside(essays, [each.row for each in results], self.layout().predicted)
+        layout = self.layout(columns.keep)
+        return score_frame(layout, (layout.cells(each.row, each.extra) for each in results))
 
     def score_sentences(
         self,
         essays: Essays,
         prompt: str | None = None,
         *,
-        prompts: Location | Mapping[str, str] | None = None,
+        prompts: Prompts = None,
         columns: Columns | None = None,
+        **extras: Unpack[Extras],
     ) -> "pd.DataFrame":
         """A row for each sentence of each essay that can be scored, with the columns of `--sentences`."""
-        import pandas as pd
+        from onprompt.output.frames import frame_of
 
-        results = self.results(*read_arguments(essays, prompt, prompts, columns or Columns()), detail=True)
-        return pd.DataFrame(
-            [row for each in results for row in each.sentence_rows()], columns=SentenceRow._fields
+        results = self.results(
+            *read_arguments(essays, prompt, prompts, columns or Columns(), **extras), detail=True
+        )
+        return frame_of(SentenceRow, chain.from_iterable(map(Result.sentence_rows, results)))
+
+    def score_parts(
+        self,
+        essays: Essays,
+        prompt: str | None = None,
+        *,
+        prompts: Prompts = None,
+        columns: Columns | None = None,
+        **extras: Unpack[Extras],
+    ) -> "pd.DataFrame":
+        """The judge's verdict on each part of each essay's task, with the columns of `--parts`."""
+        from onprompt.output.frames import frame_of
+
+        read = read_arguments(essays, prompt, prompts, columns or Columns(), **extras)
+        return frame_of(
+            PartRow, chain.from_iterable(map(Result.part_rows, self.varied(check_task=True).results(*read)))
         )
 
-    def feedback(self, text: str, prompt: str) -> Feedback:
-        """One essay's sentences, the passages that drift, unused topic words, and unaddressed parts."""
-        [result] = self.results(*read_arguments([text], prompt, None, Columns()), detail=True)
+    def feedback(self, text: str, prompt: str, **extras: Unpack[Extras]) -> Feedback:
+        """One essay's sentences, the passages that drift, unused topic words, and the checklist of parts."""
+        [result] = self.results(*read_arguments([text], prompt, None, Columns(), **extras), detail=True)
         if result.feedback is None:
             raise OnpromptError(result.row.message)
         return result.feedback
+
+    def varied(self, **changes: Any) -> "Scorer":
+        """The same models, with another `strictness`, `threshold`, `cohort` or `check_task`."""
+        other = copy(self)
+        other.settings, other.model = replace(self.settings, **changes), self.model
+        other.encoder, other.predictor = self.encoder, self.predictor
+        return other
 
     @cached_property
     def encoder(self) -> Encoder | None:
         if self.settings.fast:
             return None
         try:
-            return load_encoder()
+            return chosen_encoder(self.settings.encoder)
         except EncoderUnavailableError as error:
-            if self.settings.require_encoder:
+            if self.settings.require_encoder or self.settings.encoder is not None:
                 raise
             _log.warning("Warning: %s Scoring as with --fast.", error)
             return None
 
+    @property
+    def judge_problem(self) -> str:
+        """Why the judge is not at hand, if so. Finding out fetches and loads nothing."""
+        if self.settings.judge is not None or is_installed():
+            return ""
+        return "The judge is not installed. Run `make judge`."
+
     @cached_property
     def model(self) -> ScoringModel:
-        return ScoringModel.load(self.index, self.encoder, min_words=self.settings.min_words)
+        known = read_known_texts(self.settings.known_texts)
+        return ScoringModel.load(
+            self.index, self.encoder, min_words=self.settings.min_words, judge=self.judge, known_texts=known
+        )
 
     @cached_property
     def detailed_model(self) -> ScoringModel:
@@ -145,11 +208,11 @@ class Scorer:
     @property
     def method(self) -> str:
         """What is really used, such as "robust+encoder" or "prf+fast"."""
-        return f"{self.settings.expansion.method}+{'encoder' if self.encoder else 'fast'}"
+        return f"{self.settings.expansion.name}+{'encoder' if self.encoder else 'fast'}"
 
     @property
     def rule(self) -> OffTopicRule:
-        return OffTopicRule(self.encoder is None, self.settings.strictness)
+        return OffTopicRule(self.encoder is None, self.settings.strictness, self.settings.threshold)
 
     def layout(self, kept: Sequence[str] = ()) -> Layout:
         return Layout(self.settings.model is not None, kept)
@@ -163,11 +226,17 @@ class Scorer:
         journal: Journal | None = None,
     ) -> Iterator[list[Result]]:
         """Each batch's results, before `compared` adds what depends on the other essays."""
-        slow, quick = (4, 50) if self._serving else (64, 2000)
-        pieces = batched(essays, slow if self.encoder or self.predictor else quick)
-        plans = (plan_batch(piece, tasks, self.topic, detail) for piece in pieces)
+        check_task = self.settings.check_task
+        # A few seconds' work at the most, which is all that a stopped run loses.
+        judged, slow, quick = (1, 4, 50) if self._serving else (4, 64, 2000)
+        size = judged if check_task else slow if self.encoder or self.predictor else quick
+        plans: Iterable[Plan] = (
+            plan_batch(each, tasks, self.topic, detail, check_task) for each in batched(essays, size)
+        )
         executor = executor or inline(self.detailed_model if detail else self.model)
-        return run_batches(plans, executor, self._conclude, journal)
+        return run_batches(
+            plans if self._serving else remarked(plans, tasks), executor, self._conclude, journal
+        )
 
     def _conclude(self, plan: Plan, assessments: Sequence[Assessment]) -> list[Result]:
         batch, marks = plan.batch, None

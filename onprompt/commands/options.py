@@ -21,6 +21,12 @@ MethodOption = Annotated[str, typer.Option(metavar="M", help=f"The expander: {',
 FastOption = Annotated[bool, typer.Option("--fast", help="Leave out the sentence encoder.")]
 ScoreColumnOption = Annotated[str, typer.Option(metavar="C", help="The column with the human scores.")]
 StrictnessOption = Annotated[str, typer.Option(metavar="S", help="For off_topic: lenient, normal or strict.")]
+ThresholdOption = Annotated[
+    float | None, typer.Option(metavar="X", help="off_topic is relevance < X. See `calibrate`.")
+]
+EncoderOption = Annotated[
+    str | None, typer.Option(metavar="NAME_OR_FOLDER", help="Another sentence encoder.")
+]
 _Column = Annotated[str | None, typer.Option(metavar="C", help="Name a column that is not recognised.")]
 
 
@@ -57,7 +63,12 @@ class ExpansionOptions:
         int | None, typer.Option(metavar="N", help="Feedback articles, |F|. Default: 50, or 20 for prf.")
     ] = None
     omega: Annotated[float, typer.Option(metavar="W", help="The belief in the background model.")] = 0.8
-    add: Annotated[list[str] | None, typer.Option(metavar="WORD", help="Add a term. Repeatable.")] = None
+    add: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="PHRASE[=WEIGHT]", help="Add a word or phrase, at weight 1 unless given. Repeatable."
+        ),
+    ] = None
     exclude: Annotated[list[str] | None, typer.Option(metavar="WORD", help="Drop a term. Repeatable.")] = None
 
     def settings(self, method: str) -> ExpansionSettings:
@@ -86,6 +97,20 @@ class ScoringOptions:
     model: Annotated[Path | None, typer.Option(metavar="DIR", help="Add predicted_score by this model.")] = (
         None
     )
+    encoder: EncoderOption = None
+    threshold: ThresholdOption = None
+    known_texts: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="Templates, model answers or earlier essays. Repeatable."),
+    ] = None
+    check_task: Annotated[
+        bool, typer.Option("--check-task", help="Ask the judge whether each part of the task is met.")
+    ] = False
+    judge: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Ask this OpenAI-compatible server instead. Essays are sent to it."),
+    ] = None
+    judge_model: Annotated[str | None, typer.Option(metavar="NAME", help="The model on that server.")] = None
 
     def settings(self, expansion: ExpansionOptions) -> Settings:
         return Settings.from_options(vars(self) | vars(expansion))
@@ -97,6 +122,17 @@ class EssayOptions:
     prompt: Annotated[str | None, typer.Option(metavar="TEXT", help="The prompt of every essay.")] = None
     prompt_file: Annotated[Path | None, typer.Option(metavar="F", help="A file with that prompt.")] = None
     prompts: Annotated[Path | None, typer.Option(metavar="TABLE", help="A table of prompts by id.")] = None
+    points_file: Annotated[
+        Path | None,
+        typer.Option(metavar="F", help="Your own points, one to a line, in place of the prompt's parts."),
+    ] = None
+    source_file: Annotated[
+        Path | None, typer.Option(metavar="F", help="The reading passage, apart from the question.")
+    ] = None
+    metadata: Annotated[
+        Path | None,
+        typer.Option(metavar="TABLE", help="Prompts, students, marks or groups, by essay id or file name."),
+    ] = None
     id_column: _Column = None
     text_column: _Column = None
     prompt_id_column: _Column = None
@@ -106,12 +142,17 @@ class EssayOptions:
 
     @property
     def files(self) -> list[Path]:
-        return [*self.essays, *filter(None, (self.prompt_file, self.prompts))]
+        return [
+            *self.essays,
+            *filter(
+                None, (self.prompt_file, self.prompts, self.points_file, self.source_file, self.metadata)
+            ),
+        ]
 
     def read(self, keep: Sequence[str] = (), skip: Sequence[Path] = ()) -> "tuple[Iterator[Essay], Tasks]":
         """The essays, with the `keep` columns in their `extra`, and their prompts."""
-        from onprompt.inputs import is_file_name, read_inputs
-        from onprompt.reading import Columns, read_prompt_file
+        from onprompt.inputs import is_file_name, read_inputs, with_extras
+        from onprompt.reading import Columns, read_points, read_prompt_file
 
         if sum(each is not None for each in (self.prompt, self.prompt_file, self.prompts)) > 1:
             raise OnpromptError("Give only one of --prompt, --prompt-file and --prompts.")
@@ -128,5 +169,9 @@ class EssayOptions:
             self.student_column,
         )
         prompt = read_prompt_file(self.prompt_file) if self.prompt_file else self.prompt
-        skip = [*skip, *filter(None, [self.prompt_file])]
-        return read_inputs(self.essays, prompt, self.prompts, Columns(*names, tuple(keep), self.sheet), skip)
+        points = read_points(self.points_file) if self.points_file else ()
+        passage = read_prompt_file(self.source_file, "reading passage") if self.source_file else ""
+        skip = [*skip, *filter(None, (self.prompt_file, self.points_file, self.source_file))]
+        columns = Columns(*names, tuple(keep), self.sheet)
+        essays, tasks = read_inputs(self.essays, prompt, self.prompts, columns, skip, self.metadata)
+        return essays, with_extras(tasks, points, passage)

@@ -25,6 +25,9 @@ def score(
     sentences: Annotated[
         Path | None, typer.Option(metavar="F", help="Also write a row for each sentence.")
     ] = None,
+    parts: Annotated[
+        Path | None, typer.Option(metavar="F", help="Also write a verdict for each part of the task.")
+    ] = None,
     report: Annotated[Path | None, typer.Option(metavar="F.html", help="Also write a report.")] = None,
     keep_column: Annotated[
         list[str] | None, typer.Option(metavar="C", help="Carry an input column through. Repeatable.")
@@ -41,7 +44,7 @@ def score(
 
     # A run makes millions of rows and words and next to no cycles, so the collector can look in less often.
     gc.set_threshold(100_000)
-    outputs = Outputs(output, sentences, report, tuple(dict.fromkeys(keep_column or ())))
+    outputs = Outputs(output, sentences, report, tuple(dict.fromkeys(keep_column or ())), parts)
     outputs.check(source.files)
     essays, tasks = source.read(outputs.kept, skip=outputs.files)
     scorer = Scorer.of(open_index(index), scoring.settings(expansion))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, NamedTuple, get_args, get_type_hints
 
+NOT_CHECKED = "not checked"
 _Share = float | None
 
 
@@ -28,11 +29,13 @@ class Row(NamedTuple):
     method: Annotated[str, 'What was really used, such as "robust+encoder".'] = ""
     message: Annotated[str, "The verdict, each flag and any other status, in words."] = ""
     predicted_score: Annotated[float | None, "The holistic model's mark. Only with --model."] = None
-
-    def remarked(self, message: str, flag: str = "") -> "Row":
-        return self._replace(
-            flags=";".join(filter(None, (self.flags, flag))), message=f"{self.message} {message}".strip()
-        )
+    on_topic_share: Annotated[_Share, "The share of its words that lie outside drifting passages."] = None
+    threshold: Annotated[_Share, "The relevance below which this row is `off_topic`."] = None
+    review: Annotated[bool | None, "Whether the report lists it for review. `message` says why."] = True
+    task_coverage: Annotated[_Share, "How fully the task's parts are met. Empty unless checked."] = None
+    missing_parts: Annotated[str, "The parts that the judge found missing, joined by semicolons."] = ""
+    platform_id: Annotated[str, "The learning platform's id or address for the student."] = ""
+    task_check: Annotated[str, 'The judge that checked the task\'s parts, or "not checked".'] = NOT_CHECKED
 
 
 class SentenceRow(NamedTuple):
@@ -43,6 +46,17 @@ class SentenceRow(NamedTuple):
     end: Annotated[int, "Where it ends; that character is excluded."]
     sentence: Annotated[str, "Its text."]
     relevance: Annotated[float, "By the sentence measure."]
+
+
+class PartRow(NamedTuple):
+    essay_id: Annotated[str, "The essay's id."]
+    prompt_id: Annotated[str, "The id of its prompt."]
+    part_no: Annotated[int, "Counted from 1."]
+    part: Annotated[str, "What the task asks for."]
+    verdict: Annotated[str, '"met", "missing" or "unsure".']
+    probability: Annotated[_Share, "The judge's estimate that it is met."]
+    start: Annotated[int | None, "Where the evidence starts in the essay, in characters from 0."]
+    end: Annotated[int | None, "Where it ends; that character is excluded."]
 
 
 class Column(NamedTuple):
@@ -71,9 +85,13 @@ class Layout(NamedTuple):
     kept: Sequence[str] = ()
 
     @property
+    def first_kept(self) -> int:
+        return _FIRST + self.predicted
+
+    @property
     def header(self) -> list[str]:
         """A kept column gives way to the first columns, and a newer column to a kept one."""
-        first = Row._fields[: _FIRST + self.predicted]
+        first = Row._fields[: self.first_kept]
         kept = [f"input_{name}" if name in first else name for name in self.kept]
         return [
             *first,
@@ -88,7 +106,7 @@ class Layout(NamedTuple):
 
     def cells(self, row: Row, extra: Mapping[str, str]) -> list[Any]:
         return [
-            *row[: _FIRST + self.predicted],
+            *row[: self.first_kept],
             *(extra.get(name, "") for name in self.kept),
             *row[_FIRST + 1 :],
         ]

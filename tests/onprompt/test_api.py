@@ -39,7 +39,6 @@ def test_a_missing_text_has_no_score_rather_than_zero(fast_scorer):
     ("essays", "prompt", "cause"),
     [
         ("An essay, not a path.", "space", "put it in a list"),
-        (pd.DataFrame({"text": ["a"]}), "space", "column of texts"),
         ([7], "space", "of type int"),
         (["Rockets."], None, "Give `prompt`"),
         (["Rockets."], "", "The prompt is empty"),

@@ -170,8 +170,8 @@ def test_training_without_the_tools_says_what_it_leaves_out(index, rows, tmp_pat
 
 
 def test_a_fast_model_needs_no_encoder(index, rows, tmp_path, without_parser, monkeypatch):
-    for module in ("holistic", "scorer"):
-        monkeypatch.setattr(f"onprompt.{module}.load_encoder", lambda: pytest.fail("the encoder was loaded"))
+    for module in ("onprompt.holistic", "scoring.encoder.choice"):
+        monkeypatch.setattr(f"{module}.load_encoder", lambda: pytest.fail("the encoder was loaded"))
     _, training = train_holistic(index, marked(rows[:40]), tmp_path / "model", fast=True)
     assert "meaning" in training.left_out["encoder"]
     best, worst = load_predictor(tmp_path / "model", index)([rows[50][2], rows[54][2]], [PROMPTS[2]] * 2)

@@ -1,0 +1,29 @@
+"""What a user should hear about a run's prompts, though no single row is at fault."""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping
+from textwrap import shorten
+
+from onprompt.batches import Plan, Tasks
+from onprompt.reading import match_prompt_id
+
+_MOST_NAMED = 5
+_log = logging.getLogger("onprompt")
+
+
+def remarked(plans: Iterable[Plan], tasks: Tasks) -> Iterator[Plan]:
+    """Pass plans on, and warn of prompts that the index knows nothing about, or that no essay used."""
+    noted: set[str] = set()
+    named: set[str] = set()
+    for plan in plans:
+        named.update(essay.prompt_id for essay in plan.essays)
+        for each in plan.batch.expansions:
+            if each.note and each.prompt not in noted and len(noted) < _MOST_NAMED:
+                noted.add(each.prompt)
+                _log.warning('Warning: on the prompt "%s": %s', shorten(each.prompt, 50), each.note)
+        yield plan
+    if isinstance(tasks, Mapping):
+        used = {match_prompt_id(name, tasks) for name in named}
+        if unused := [repr(name) for name in tasks if name not in used]:
+            more = f" and {len(unused) - _MOST_NAMED:,} more" * (len(unused) > _MOST_NAMED)
+            _log.warning("Warning: no essay was on the prompt %s%s.", ", ".join(unused[:_MOST_NAMED]), more)
