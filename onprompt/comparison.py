@@ -32,7 +32,9 @@ class Comparison:
             self._tasks.append(hash(result.topic and result.topic.task))
             relevance[self._tasks[-1]].append(result.row.relevance or 0)
             signatures += result.signature
-        self._medians = {task: median(scores) for task, scores in relevance.items() if len(scores) >= _FEWEST_PEERS}
+        self._medians = {
+            task: median(scores) for task, scores in relevance.items() if len(scores) >= _FEWEST_PEERS
+        }
         self._twins = near_duplicates(np.frombuffer(signatures, np.uint16).reshape(-1, SIGNATURE)).tolist()
 
     def marked(self, results: Iterable[Result]) -> Iterator[Result]:
@@ -40,7 +42,9 @@ class Comparison:
             if twin >= 0:
                 result = result.flagged("near_duplicate", f"Nearly the same as {self._ids[twin]}.")
             typical = self._medians.get(task, 0)
-            if result.row.off_topic is False and (reason := low_for_prompt(result.row.relevance or 0, typical)):
+            if result.row.off_topic is False and (
+                reason := low_for_prompt(result.row.relevance or 0, typical)
+            ):
                 result = result.flagged("low_for_prompt", reason)
             yield result
 

@@ -69,7 +69,10 @@ class Journal:
         return self.keys[-1]
 
     def save(self, key: str, results: Sequence[Result]) -> None:
-        entries = [(r.row, r.extra, r.reasons, r.z_score, r.signature.hex(), r.feedback, r.checklist) for r in results]
+        entries = [
+            (r.row, r.extra, r.reasons, r.z_score, r.signature.hex(), r.feedback, r.checklist)
+            for r in results
+        ]
         body = json.dumps(entries, default=vars).encode()
         with replace_file(self.folder / key) as temporary:
             temporary.write_bytes(_checksum(body) + body)
@@ -83,13 +86,15 @@ class Journal:
                     Result(
                         Row._make(row),
                         extra,
- tuple(map(Finding._make, reasons)),
+                        tuple(map(Finding._make, reasons)),
                         z_score,
                         bytes.fromhex(signature),
                         feedback and _adapter(Feedback).validate_python(feedback),
                         checklist and _adapter(Checklist).validate_python(checklist),
                     )
-                    for row, extra, reasons, z_score, signature, feedback, checklist in json.loads(content[8:])
+                    for row, extra, reasons, z_score, signature, feedback, checklist in json.loads(
+                        content[8:]
+                    )
                 ]
         return []
 

@@ -69,7 +69,9 @@ def _judged(result: Result, checklist: Checklist) -> Result:
     )
     if checklist.parts and checklist.coverage is None:
         reason = Finding("task_unchecked", checklist.note or "The judge gave no answer on some part.")
-        return result._replace(row=row._replace(review=True), reasons=(*result.reasons, reason)).remarked(reason.message)
+        return result._replace(row=row._replace(review=True), reasons=(*result.reasons, reason)).remarked(
+            reason.message
+        )
     return result._replace(row=row).remarked(checklist.note)
 
 

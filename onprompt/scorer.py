@@ -32,9 +32,9 @@ from scoring.encoder.protocol import Encoder
 from scoring.feedback.feedback import Feedback
 from scoring.model import Assessment, ScoringModel
 from scoring.published.measures import check_measure, load_measure
-from scoring.task.judge import Judge, JudgeError
-from scoring.task.local import LocalJudge
 from scoring.task.installed import is_installed
+from scoring.task.judge import Judge
+from scoring.task.local import LocalJudge
 from scoring.task.parts import task_parts
 from scoring.task.task import Task
 from scoring.verdict import OffTopicRule
