@@ -1,56 +1,148 @@
 """Topic words to offer a writer.
 
 An expansion can afford stray terms, since essays do not use them. Advice cannot: Wikipedia's articles on
-curfews are about wars, and a pupil should not be offered "sniper".
+curfews are about wars, and a pupil should not be offered "sniper". So a term needs support from outside
+Wikipedia, and a prompt whose terms have none gets no suggestions.
 """
 
-from collections.abc import Collection
+import math
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import cache
+from itertools import chain, islice
+from os.path import commonprefix
 
-import numpy as np
-
-from indexes.analysis.analyser import is_common_word
+from indexes.analysis.analyser import analyse, is_common_word
+from indexes.store.terms import TermStatistics
 from prf.expansion import Expansion
-from prf.prompt import INSTRUCTION_WORDS, topic_terms
+from prf.prompt import INSTRUCTION_WORDS, query_terms
+from scoring.relevance.meaning import SemanticSpace
+from scoring.relevance.references import references
 from scoring.relevance.space import JointSpace
 from scoring.text.variants import other_spellings
 
 SUGGESTED_TERMS = 10
-_CONSIDERED = 100
-_LEAST_COSINE = 0.22
+_CONSIDERED = 200
+# A word that this many references use is as familiar as any. One that a tenth of them use fits any topic.
+_FAMILIAR, _ANY_TOPIC = 10, 0.1
+# With the encoder, a word needs this much `_nearness` to the prompt, and this sum of that and its `_merit`.
+_LEAST_NEARNESS, _LEAST_WORTH = 0.1, 0.76
+# Without it, a word needs a weight that shows most articles to agree, and any one reference that uses it;
+# or a lower weight, and two of the ten references nearest to the prompt.
+_AGREED_WEIGHT, _LEAST_WEIGHT = 0.5, 0.15
+_WITNESSES, _NEAREST_REFERENCES = 2, 10
+# Words are of one family, as "educate" and "education" are, if they differ in a short ending alone.
+_SHORTEST_STEM, _LONGEST_ENDING = 5, 3
 
 
 @dataclass(frozen=True)
 class Suggestions:
-    """The best words first, each with its other spelling, or with itself."""
+    """The best words and phrases first, each with the spellings of each of its terms."""
 
-    words: dict[str, str]
+    words: dict[str, list[set[str]]]
 
     def unused(self, used: Collection[str]) -> tuple[str, ...]:
-        fresh = (word for word, other in self.words.items() if word not in used and other not in used)
+        fresh = (word for word, terms in self.words.items() if any(each.isdisjoint(used) for each in terms))
         return tuple(islice(fresh, SUGGESTED_TERMS))
 
 
-def suggestions(space: JointSpace, expansion: Expansion) -> Suggestions:
-    """The expansion's terms that the encoder finds near the prompt; without it, those of everyday writing."""
-    own = dict.fromkeys(topic_terms(expansion.prompt_terms), 1.0)
-    weights = {term.term: term.weight for term in expansion.terms[:_CONSIDERED]} or own
-    terms = [
-        term for term in weights if term not in INSTRUCTION_WORDS and (term in own or is_common_word(term))
-    ]
-    if space.semantic is None:
-        fitness = space.lexical.is_everyday(terms) | np.array([term in own for term in terms], bool)
-    else:
-        fitness = space.semantic.sentences(terms) @ space.semantic.prompts([expansion.prompt])[0]
-    worth = {
-        term: weights[term] * fit
-        for term, fit in zip(terms, fitness.tolist(), strict=True)
-        if fit >= _LEAST_COSINE
+@cache
+def _reference_terms() -> list[set[str]]:
+    return [set(analyse(" ".join((each.prompt, *each.sentences)))) for each in references()]
+
+
+@cache
+def _uses() -> Counter[str]:
+    return Counter(chain.from_iterable(_reference_terms()))
+
+
+def _merit(term: str, weight: float) -> float:
+    """Higher for a heavier term, and for one that exam writing uses: "car" before "automobile"."""
+    return 0.5 * math.sqrt(min(weight, 1)) + 0.2 * math.log1p(min(_uses()[term], _FAMILIAR))
+
+
+def _candidates(expansion: Expansion, own: Sequence[str]) -> dict[str, float]:
+    """Terms and their weights, without instructions, names, words for any topic, and added terms."""
+    weights = {each.term: each.weight for each in expansion.terms[:_CONSIDERED]} or dict.fromkeys(own, 1.0)
+    passed_over = INSTRUCTION_WORDS.union(*(phrase.terms for phrase in expansion.added))
+    return {
+        term: weight
+        for term, weight in weights.items()
+        if term not in passed_over
+        and (term in own or (_uses()[term] < _ANY_TOPIC * len(references()) and is_common_word(term)))
     }
-    others = other_spellings(list(worth), space.lexicon.statistics)
-    words: dict[str, str] = {}
-    for term in sorted(worth, key=lambda term: -worth[term]):
-        if others.get(term) not in words:
-            words[term] = others.get(term, term)
-    return Suggestions(words)
+
+
+def _witnessed(own: Sequence[str]) -> set[str]:
+    """The terms that several of the references nearest to a prompt use."""
+    texts = _reference_terms()
+    idf = {term: math.log(len(texts) / _uses()[term]) for term in own if _uses()[term]}
+
+    def nearness(text: set[str]) -> float:
+        return sum(idf[term] ** 2 for term in idf if term in text) / math.sqrt(len(text))
+
+    nearest = sorted(filter(nearness, texts), key=nearness, reverse=True)[:_NEAREST_REFERENCES]
+    return {term for term, count in Counter(chain.from_iterable(nearest)).items() if count >= _WITNESSES}
+
+
+def _worth_by_words(weights: Mapping[str, float], own: Sequence[str], trusted: bool) -> dict[str, float]:
+    """Unless the expansion is `trusted` to be on the topic, only the prompt's own words are offered."""
+    witnessed = _witnessed(own)
+
+    def is_supported(term: str, weight: float) -> bool:
+        return _uses()[term] > 0 and weight >= (_LEAST_WEIGHT if term in witnessed else _AGREED_WEIGHT)
+
+    return {
+        term: _merit(term, weight)
+        for term, weight in weights.items()
+        if (is_common_word(term) if term in own else trusted and is_supported(term, weight))
+    }
+
+
+def _nearness(semantic: SemanticSpace, prompt: str, texts: Sequence[str]) -> dict[str, float]:
+    """Cosines with the prompt, less that of ordinary words: a short, vague prompt is near to every word."""
+    ordinary = sorted(_uses(), key=lambda term: (-_uses()[term], term))[:1000:10]
+    cosines = semantic.sentences([*texts, *ordinary]) @ semantic.prompts([prompt])[0]
+    return dict(zip(texts, (cosines[: len(texts)] - cosines[len(texts) :].mean()).tolist(), strict=True))
+
+
+def _worth_by_meaning(weights: Mapping[str, float], near: Mapping[str, float]) -> dict[str, float]:
+    sums = {term: near[term] + _merit(term, weight) for term, weight in weights.items() if term in near}
+    return {term: total for term, total in sums.items() if total >= _LEAST_WORTH}
+
+
+def _one_of_each_family(terms: Sequence[str], others: Mapping[str, str]) -> list[str]:
+    def related(one: str, two: str) -> bool:
+        stem = len(commonprefix([one, two]))
+        return stem >= max(_SHORTEST_STEM, len(one) - _LONGEST_ENDING, len(two) - _LONGEST_ENDING)
+
+    kept: list[str] = []
+    for term in terms:
+        if others.get(term) not in kept and not any(related(term, earlier) for earlier in kept):
+            kept.append(term)
+    return kept
+
+
+def _listed(
+    phrases: Mapping[str, Sequence[str]], worth: Mapping[str, float], statistics: TermStatistics
+) -> Suggestions:
+    others = other_spellings([*chain.from_iterable(phrases.values()), *worth], statistics)
+    words = _one_of_each_family(sorted(worth, key=lambda term: -worth[term]), others)
+    offered = {**phrases, **{word: [word] for word in words}}
+    return Suggestions({text: [{term, others.get(term, term)} for term in offered[text]] for text in offered})
+
+
+def suggestions(space: JointSpace, expansion: Expansion) -> Suggestions:
+    """The user's added phrases, whole, and then the expansion's terms, as far as each is fit to offer."""
+    own = query_terms(expansion.prompt)
+    weights, added = _candidates(expansion, own), {each.text: each.terms for each in expansion.added}
+    if space.semantic is None:
+        worth = _worth_by_words(weights, own, trusted=expansion.topic_found is not False)
+        phrases = {text: terms for text, terms in added.items() if any(_uses()[term] for term in terms)}
+    else:
+        nearness = _nearness(space.semantic, expansion.prompt, [*added, *weights])
+        near = {text: value for text, value in nearness.items() if value >= _LEAST_NEARNESS}
+        worth = _worth_by_meaning(weights, near)
+        phrases = {text: terms for text, terms in added.items() if text in near}
+    return _listed(phrases, worth, space.lexicon.statistics)
