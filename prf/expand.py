@@ -1,6 +1,5 @@
 """One way in to every expander."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from pkgutil import resolve_name
 
@@ -33,10 +32,13 @@ def _checked_terms(index: Index, prompt: str) -> list[str]:
     return terms
 
 
-def _check_entries(option: str, entries: Sequence[str]) -> None:
-    for entry in entries:
-        if not analyse(entry):
-            raise OnpromptError(f"{option} {entry!r} is a stop word or no word. Give a content word.")
+def _check_entries(settings: ExpansionSettings) -> None:
+    """An entry needs a content word, and so does a phrase that has a weight of its own."""
+    weighted = [text for entry in settings.add for text, weight in weighted_phrases(entry) if weight != 1]
+    for option, entries in (("--add", [*settings.add, *weighted]), ("--exclude", settings.exclude)):
+        for entry in entries:
+            if not analyse(entry):
+                raise OnpromptError(f"{option} {entry!r} is a stop word or no word. Give a content word.")
 
 
 def _edited(expansion: Expansion, settings: ExpansionSettings) -> Expansion:
@@ -62,8 +64,7 @@ def _edited(expansion: Expansion, settings: ExpansionSettings) -> Expansion:
 def expand_prompt(index: Index, prompt: str, settings: ExpansionSettings) -> Expansion:
     """Expand a prompt. A term added at weight 1 counts as much as a word of the prompt."""
     plain = Expansion(prompt, settings.name, tuple(_checked_terms(index, prompt)), ())
-    _check_entries("--add", settings.add)
-    _check_entries("--exclude", settings.exclude)
+    _check_entries(settings)
     if isinstance(settings.method, str):
         expansion = resolve_name(EXPANDERS[settings.method])(index, plain, settings)
     else:

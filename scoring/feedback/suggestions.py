@@ -11,7 +11,6 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, islice
-from os.path import commonprefix
 
 from indexes.analysis.analyser import analyse, is_common_word
 from indexes.store.terms import TermStatistics
@@ -114,8 +113,8 @@ def _worth_by_meaning(weights: Mapping[str, float], near: Mapping[str, float]) -
 
 def _one_of_each_family(terms: Sequence[str], others: Mapping[str, str]) -> list[str]:
     def related(one: str, two: str) -> bool:
-        stem = len(commonprefix([one, two]))
-        return stem >= max(_SHORTEST_STEM, len(one) - _LONGEST_ENDING, len(two) - _LONGEST_ENDING)
+        stem = max(_SHORTEST_STEM, len(one) - _LONGEST_ENDING, len(two) - _LONGEST_ENDING)
+        return one[:stem] == two[:stem]
 
     kept: list[str] = []
     for term in terms:

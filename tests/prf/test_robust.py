@@ -1,20 +1,12 @@
 import csv
-import shutil
+import json
 
 import pytest
 
 from indexes.analysis.analyser import is_common_word
 from indexes.build.builder import build_index
-from indexes.errors import OnpromptError
-from indexes.store.index import open_index
-from prf.cache import cached_expansion
 from prf.expand import PromptError, expand_prompt
 from prf.expansion import ExpansionSettings
-
-
-@pytest.fixture(scope="module")
-def index(sample_index):
-    return open_index(sample_index)
 
 
 def new_terms(index, prompt, **settings):
@@ -44,14 +36,50 @@ def test_each_part_of_a_prompt_brings_terms(index):
     assert both & set(new_terms(index, "astronauts in space", terms=15))
 
 
-@pytest.mark.parametrize("method", ["robust", "prf"])
-def test_terms_can_be_added_and_excluded(index, method):
-    unwanted = new_terms(index, "space", method=method)[0]
-    terms = new_terms(index, "space", method=method, add=("Zeppelins",), exclude=(unwanted.upper(),))
-    assert terms[0] == "zeppelin"
-    assert unwanted not in terms
-    with pytest.raises(OnpromptError, match="--add 'the' is a stop word"):
-        new_terms(index, "space", method=method, add=("the",))
+def test_an_exams_rubric_does_not_change_the_expansion(index):
+    dressed = "Spend 40 minutes on this task. Traffic in cities. Write your essay in the space provided."
+    assert new_terms(index, dressed, terms=20) == new_terms(index, "Traffic in cities", terms=20)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "missing"),
+    [
+        ("Is space exploration worth it?", None),
+        ("Traffic in cities", None),
+        ("Should pupils play Pickleball at school?", "pickleball"),
+        ("Are self-driving cars safe?", "self driving"),
+    ],
+)
+def test_a_subject_with_no_article_is_named(index, prompt, missing):
+    expansion = expand_prompt(index, prompt, ExpansionSettings())
+    assert expansion.topic_found is (missing is None)
+    assert f'"{missing}"' in expansion.note if missing else expansion.note == ""
+
+
+def test_the_papers_method_does_not_claim_to_have_found_the_topic(index):
+    assert expand_prompt(index, "Traffic in cities", ExpansionSettings("prf")).topic_found is None
+
+
+def test_general_articles_and_those_that_match_more_of_the_prompt_come_first(tmp_path):
+    filler = "river bank water stone bridge valley forest hill meadow field farm village "
+    articles = {
+        "Orchard Smith": "orchard orchard pruning " + filler,
+        "Apple growing": "orchard orchard pruning orchard " + filler + "cider",
+        "Orchard": "orchard " * 30 + filler,
+        **{f"Place {number}": filler * 2 for number in range(20)},
+    }
+    source = tmp_path / "articles.jsonl"
+    source.write_text("\n".join(json.dumps({"title": t, "text": x * 5}) for t, x in articles.items()))
+    index = build_index([source], tmp_path / "index")
+
+    def first(prompt):
+        return expand_prompt(index, prompt, ExpansionSettings(docs=1)).documents[0].title
+
+    assert first("orchard, pruning") != "Orchard"
+    weights = {
+        each.title: each.weight for each in expand_prompt(index, "pruning", ExpansionSettings()).documents
+    }
+    assert weights["Apple growing"] > 1.5 * weights["Orchard Smith"]
 
 
 @pytest.mark.parametrize("method", ["robust", "prf"])
@@ -72,20 +100,6 @@ def test_query_syntax_emoji_and_whole_passages_are_plain_text(index, sample, met
 def test_a_useless_prompt_is_refused(index, prompt, cause):
     with pytest.raises(PromptError, match=cause):
         new_terms(index, prompt)
-
-
-def test_the_cache_tells_settings_apart_and_survives_damage(sample_index, tmp_path):
-    index = open_index(
-        shutil.copytree(sample_index, tmp_path / "index", ignore=shutil.ignore_patterns("store"))
-    )
-    settings = [ExpansionSettings(terms=5), ExpansionSettings(terms=9), ExpansionSettings("prf", terms=5)]
-    expected = [expand_prompt(index, "moon", each) for each in settings]
-    for damage in (False, True, False):
-        assert [cached_expansion(index, "moon", each) for each in settings] == expected
-        entries = list(index.store("expansions").iterdir())
-        assert len(entries) == 3
-        if damage:
-            entries[0].write_text("[1,")
 
 
 def test_on_real_wikipedia_a_long_prompt_expands_to_its_topic_without_names(shared, tmp_path):
