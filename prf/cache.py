@@ -15,7 +15,7 @@ from prf.expansion import Document, Expansion, ExpansionSettings, Phrase, Term
 from prf.methods import VECTOR_METHODS
 
 # Raise this whenever an expander's output changes: earlier entries are then passed over.
-EXPANDER_VERSION = 2
+EXPANDER_VERSION = 3
 
 
 def _digest(data: bytes) -> bytes:

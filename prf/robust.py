@@ -20,7 +20,8 @@ from prf.prompt import query_terms
 from prf.spud import best
 from prf.subject import missing_subject
 
-FEEDBACK_DOCUMENTS = 50
+# A small index gives a fifth of its articles, since few of them can be on any one topic.
+FEEDBACK_DOCUMENTS, _FEWEST_DOCUMENTS = 50, 12
 FEWEST_SOURCES = 3
 _COMMON = Memo(is_common_word, limit=50_000)
 _NOTE = (
@@ -42,7 +43,8 @@ def _merged_candidates(index: Index, aspects: Sequence[Aspect], omega: float) ->
 def expand_robust(index: Index, plain: Expansion, settings: ExpansionSettings) -> Expansion:
     """A term's weight is equation 2's value, less what so common a term would get from any articles."""
     query = query_terms(plain.prompt)
-    aspects = find_aspects(index, plain.prompt, query, settings.docs or FEEDBACK_DOCUMENTS, settings.omega)
+    wanted = settings.docs or min(max(index.manifest.documents // 5, _FEWEST_DOCUMENTS), FEEDBACK_DOCUMENTS)
+    aspects = find_aspects(index, plain.prompt, query, wanted, settings.omega)
     missing = missing_subject(index, plain.prompt, query, aspects)
     plain = replace(plain, topic_found=not missing, note=missing and _NOTE.format(missing))
     if not aspects:

@@ -26,11 +26,10 @@ _CONSIDERED = 200
 # A word that this many references use is as familiar as any. One that a tenth of them use fits any topic.
 _FAMILIAR, _ANY_TOPIC = 10, 0.1
 # With the encoder, a word needs this much `_nearness` to the prompt, and this sum of that and its `_merit`.
-_LEAST_NEARNESS, _LEAST_WORTH = 0.1, 0.76
-# Without it, a word needs a weight that shows most articles to agree, and any one reference that uses it;
-# or a lower weight, and two of the ten references nearest to the prompt.
-_AGREED_WEIGHT, _LEAST_WEIGHT = 0.5, 0.15
-_WITNESSES, _NEAREST_REFERENCES = 2, 10
+_LEAST_NEARNESS, _LEAST_WORTH = 0.1, 0.78
+# Without it, three of the 20 references nearest to the prompt must use the word. Any one reference is enough
+# for a term whose weight shows that most of the articles agree on it.
+_WITNESSES, _NEAREST_REFERENCES, _AGREED_WEIGHT = 3, 20, 0.5
 # Words are of one family, as "educate" and "education" are, if they differ in a short ending alone.
 _SHORTEST_STEM, _LONGEST_ENDING = 5, 3
 
@@ -56,18 +55,21 @@ def _uses() -> Counter[str]:
     return Counter(chain.from_iterable(_reference_terms()))
 
 
-def _merit(term: str, weight: float) -> float:
-    """Higher for a heavier term, and for one that exam writing uses: "car" before "automobile"."""
-    return 0.5 * math.sqrt(min(weight, 1)) + 0.2 * math.log1p(min(_uses()[term], _FAMILIAR))
+def _merit(term: str, rank: int) -> float:
+    """Higher for an earlier term, and for one that exam writing uses: "car" before "automobile".
+
+    Ranks serve better than weights, whose scale depends on the method and on the size of the index.
+    """
+    return 0.5 / math.pow(1 + rank / 5, 0.25) + 0.2 * math.log1p(min(_uses()[term], _FAMILIAR))
 
 
 def _candidates(expansion: Expansion, own: Sequence[str]) -> dict[str, float]:
-    """Terms and their weights, without instructions, names, words for any topic, and added terms."""
-    weights = {each.term: each.weight for each in expansion.terms[:_CONSIDERED]} or dict.fromkeys(own, 1.0)
+    """Terms and their merits, without instructions, names, words for any topic, and added terms."""
+    terms = [each.term for each in expansion.terms[:_CONSIDERED]] or own
     passed_over = INSTRUCTION_WORDS.union(*(phrase.terms for phrase in expansion.added))
     return {
-        term: weight
-        for term, weight in weights.items()
+        term: _merit(term, rank)
+        for rank, term in enumerate(terms)
         if term not in passed_over
         and (term in own or (_uses()[term] < _ANY_TOPIC * len(references()) and is_common_word(term)))
     }
@@ -85,18 +87,13 @@ def _witnessed(own: Sequence[str]) -> set[str]:
     return {term for term, count in Counter(chain.from_iterable(nearest)).items() if count >= _WITNESSES}
 
 
-def _worth_by_words(weights: Mapping[str, float], own: Sequence[str], trusted: bool) -> dict[str, float]:
-    """Unless the expansion is `trusted` to be on the topic, only the prompt's own words are offered."""
-    witnessed = _witnessed(own)
-
-    def is_supported(term: str, weight: float) -> bool:
-        return _uses()[term] > 0 and weight >= (_LEAST_WEIGHT if term in witnessed else _AGREED_WEIGHT)
-
-    return {
-        term: _merit(term, weight)
-        for term, weight in weights.items()
-        if (is_common_word(term) if term in own else trusted and is_supported(term, weight))
-    }
+def _supported(expansion: Expansion, own: Sequence[str]) -> set[str]:
+    """What may be offered without the encoder. If the index lacks the topic, only the prompt's own words."""
+    words = set(filter(is_common_word, own))
+    if expansion.topic_found is False:
+        return words
+    agreed = {each.term for each in expansion.terms if each.weight >= _AGREED_WEIGHT and _uses()[each.term]}
+    return words | (agreed | _witnessed(own)).difference(own)
 
 
 def _nearness(semantic: SemanticSpace, prompt: str, texts: Sequence[str]) -> dict[str, float]:
@@ -104,11 +101,6 @@ def _nearness(semantic: SemanticSpace, prompt: str, texts: Sequence[str]) -> dic
     ordinary = sorted(_uses(), key=lambda term: (-_uses()[term], term))[:1000:10]
     cosines = semantic.sentences([*texts, *ordinary]) @ semantic.prompts([prompt])[0]
     return dict(zip(texts, (cosines[: len(texts)] - cosines[len(texts) :].mean()).tolist(), strict=True))
-
-
-def _worth_by_meaning(weights: Mapping[str, float], near: Mapping[str, float]) -> dict[str, float]:
-    sums = {term: near[term] + _merit(term, weight) for term, weight in weights.items() if term in near}
-    return {term: total for term, total in sums.items() if total >= _LEAST_WORTH}
 
 
 def _one_of_each_family(terms: Sequence[str], others: Mapping[str, str]) -> list[str]:
@@ -135,13 +127,15 @@ def _listed(
 def suggestions(space: JointSpace, expansion: Expansion) -> Suggestions:
     """The user's added phrases, whole, and then the expansion's terms, as far as each is fit to offer."""
     own = query_terms(expansion.prompt)
-    weights, added = _candidates(expansion, own), {each.text: each.terms for each in expansion.added}
+    merits, added = _candidates(expansion, own), {each.text: each.terms for each in expansion.added}
     if space.semantic is None:
-        worth = _worth_by_words(weights, own, trusted=expansion.topic_found is not False)
+        supported = _supported(expansion, own)
+        worth = {term: merit for term, merit in merits.items() if term in supported}
         phrases = {text: terms for text, terms in added.items() if any(_uses()[term] for term in terms)}
     else:
-        nearness = _nearness(space.semantic, expansion.prompt, [*added, *weights])
+        nearness = _nearness(space.semantic, expansion.prompt, [*added, *merits])
         near = {text: value for text, value in nearness.items() if value >= _LEAST_NEARNESS}
-        worth = _worth_by_meaning(weights, near)
+        sums = {term: merit + near[term] for term, merit in merits.items() if term in near}
+        worth = {term: total for term, total in sums.items() if total >= _LEAST_WORTH}
         phrases = {text: terms for text, terms in added.items() if text in near}
     return _listed(phrases, worth, space.lexicon.statistics)
