@@ -7,6 +7,7 @@ done once for each distinct piece and remembered.
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import chain
 from typing import TypeVar
 
@@ -104,6 +105,7 @@ def is_english(word: str) -> bool:
     return word in STOP_WORDS or simplemma.is_known(word, lang="en")
 
 
+@lru_cache(50_000)
 def is_common_word(word: str) -> bool:
     """Whether a lower-case word is in the dictionary, and not as a name."""
     import simplemma

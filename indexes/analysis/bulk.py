@@ -5,7 +5,6 @@ Arrow's arrays are made from buffers and read as buffers, because its own conver
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -19,17 +18,23 @@ from indexes.analysis.analyser import Memo, piece_terms, pieces
 _FOLD = b"".join(b"".join(pieces(chr(byte))) or b" " for byte in range(128)) + bytes(range(128, 256))
 
 
-def _encoded_terms(piece: bytes) -> tuple[bytes, ...]:
-    return tuple(map(str.encode, piece_terms(piece)))
+def _spaced_terms(piece: bytes) -> bytes:
+    """Most pieces are their own term, and are then remembered only once."""
+    terms = " ".join(piece_terms(piece)).encode()
+    return piece if terms == piece else terms
 
 
-_terms = Memo(_encoded_terms, limit=700_000)
+_terms = Memo(_spaced_terms, limit=1_000_000)
+
+
+def string_array(text: bytes, offsets: NDArray[np.int64]) -> Any:
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(text)]
+    return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers)
 
 
 def _strings(items: Sequence[bytes]) -> Any:
-    offsets = np.append(0, np.cumsum(np.fromiter(map(len, items), np.int64, len(items))))
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(items))]
-    return pa.Array.from_buffers(pa.large_string(), len(items), buffers)
+    ends = np.cumsum(np.fromiter(map(len, items), np.int64, len(items)))
+    return string_array(b"".join(items), np.append(0, ends))
 
 
 def _numbers(array: Any, dtype: type[np.integer], length: int) -> NDArray[Any]:
@@ -66,23 +71,33 @@ def cut_all(texts: Sequence[str]) -> Cut:
     )
 
 
+def ranked(arrays: Sequence[Any]) -> tuple[list[bytes], NDArray[np.uint32]]:
+    """The distinct strings of some arrays in byte order, and the rank of each of their items, end to end."""
+    numbered = pa.concat_arrays(arrays).dictionary_encode()
+    order = pc.array_sort_indices(numbered.dictionary)
+    ranks = np.empty(len(order), np.uint32)
+    ranks[_numbers(order, np.int64, len(order))] = np.arange(len(order))
+    distinct = numbered.dictionary.take(order).view(pa.large_binary()).to_pylist()
+    return distinct, ranks[_numbers(numbered.indices, np.int32, len(numbered))]
+
+
 def analyse_all(texts: Sequence[str]) -> tuple[list[bytes], NDArray[np.uint32], NDArray[np.int64]]:
     """What `analyse` gives for each text, as a sorted vocabulary, term ids end to end, and offsets."""
     if not texts:
         return [], np.empty(0, np.uint32), np.zeros(1, np.int64)
     cut = cut_all(texts)
-    meanings = list(map(_terms.__getitem__, cut.distinct))
-    terms = list(chain.from_iterable(meanings))
-    vocabulary = sorted(set(terms))
-    term_ids = np.fromiter(map(dict(zip(vocabulary, count())).__getitem__, terms), np.uint32, len(terms))
-    places, offsets = cut.places(np.fromiter(map(len, meanings), np.int32, len(meanings)))
-    return vocabulary, term_ids[places], offsets
+    meanings = pc.ascii_split_whitespace(_strings(list(map(_terms.__getitem__, cut.distinct))))
+    # A piece with no terms is split into one empty string. One more is added, so that it is always rank 0.
+    vocabulary, ranks = ranked([_strings([b""]), meanings.values])
+    ranks = ranks[1:]
+    starts = _numbers(meanings, np.int32, len(meanings) + 1)
+    places, offsets = cut.places(np.diff(starts) * (ranks[starts[:-1]] > 0))
+    return vocabulary[1:], (ranks[ranks > 0] - 1)[places], offsets
 
 
-def spell_out(vocabulary: Sequence[bytes], ids: NDArray[np.uint32]) -> tuple[memoryview, NDArray[np.int64]]:
-    """Term ids as text with a space after each term, and the offset of each term and of the end."""
+def spell_out(strings: Sequence[bytes], ids: NDArray[np.uint32]) -> tuple[memoryview, NDArray[np.int64]]:
+    """The strings that have these ids, end to end, and the offset of each and of the end."""
     if not len(ids):
         return memoryview(b""), np.zeros(1, np.int64)
-    wanted = pa.Array.from_buffers(pa.uint32(), len(ids), [None, pa.py_buffer(ids)])
-    spelt = _strings([term + b" " for term in vocabulary]).take(wanted)
+    spelt = _strings(strings).take(pa.Array.from_buffers(pa.uint32(), len(ids), [None, pa.py_buffer(ids)]))
     return memoryview(spelt.buffers()[2]), _numbers(spelt, np.int64, len(ids) + 1)

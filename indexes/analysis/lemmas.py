@@ -1,5 +1,8 @@
 """simplemma's English lemmas, less its slips on common words."""
 
+from collections.abc import Callable
+from functools import cache
+
 # It would read these as forms of "be", "aid", "medium", "opus" and so on.
 _OWN_LEMMA = """ai aids bacteria bare capita cola elder gamer graffiti mars media opera propeller reed slang
 spade span stranger united wales weed"""
@@ -17,10 +20,17 @@ sweare swinge thanke thinke traffick travell unfolde winge"""
 _MENDED = {stem: stem[:-1] for stem in _OVERLONG.split()}
 
 
-def _looked_up(word: str) -> str:
-    import simplemma
+@cache
+def plain_lemmatiser() -> Callable[[str], str]:
+    """`simplemma.lemmatize` for words of a to z, at a quarter of the cost: only these steps apply to them."""
+    from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY, RulesStrategy
 
-    lemma = _LEMMA_OF.get(word) or simplemma.lemmatize(word, lang="en").lower()
+    listed, by_rule = DEFAULT_DICTIONARY_FACTORY.get_dictionary("en").get, RulesStrategy().get_lemma
+    return lambda word: listed(word) or listed(word.capitalize()) or by_rule(word, "en") or word
+
+
+def _looked_up(word: str) -> str:
+    lemma = _LEMMA_OF.get(word) or plain_lemmatiser()(word).lower()
     return _MENDED.get(lemma, lemma)
 
 

@@ -4,7 +4,7 @@ import hashlib
 import os
 import uuid
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -60,7 +60,12 @@ def _seal(folder: Path, within: Path) -> dict[str, str]:
 
 
 def assemble(
-    chunks: Sequence[Path], folder: Path, sources: Sequence[str], unread: Sequence[str], progress: bool
+    chunks: Sequence[Path],
+    folder: Path,
+    sources: Sequence[str],
+    unread: Sequence[str],
+    progress: bool,
+    meanwhile: Callable[[], object],
 ) -> Manifest:
     """Fill an empty folder with an index's data. `unread` says which sources were cut short."""
     summaries = list(map(read_chunk, chunks))
@@ -81,6 +86,7 @@ def assemble(
         terms = merge_vocabularies(chunks, id_files, folder, progress)
         m_c = background_mass(_join_documents(chunks, id_files, folder, progress), df_sum)
         checksums = _seal(folder, folder)
+        meanwhile()
     check_counts(folder / LUCENE, documents, tokens, terms, df_sum)
     (folder / LUCENE / "write.lock").unlink(missing_ok=True)
     checksums |= _seal(folder / LUCENE, folder)

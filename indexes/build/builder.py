@@ -19,9 +19,10 @@ from tqdm import tqdm
 
 from indexes.analysis.analyser import ANALYSER_VERSION
 from indexes.build.assemble import assemble
-from indexes.build.chunks import COLLECTION, is_intact, read_chunk, seal_chunk
+from indexes.build.chunks import COUNTS, is_intact, read_chunk, seal_chunk
 from indexes.build.workers import Workers, analyse_packed, default_workers, pack
 from indexes.errors import OnpromptError
+from indexes.lucene.jvm import prefer_quick_compiler
 from indexes.lucene.segments import check_counts, write_segment
 from indexes.progress import progress_bar
 from indexes.sources import READER_VERSION, Reading, Record, find_files, source_name
@@ -39,12 +40,16 @@ _DISK_PER_TEXT_BYTE = 1.5
 
 @dataclass(frozen=True)
 class BuildOptions:
-    """`workers` is one per core if None. `allow_partial` indexes the readable part of a damaged source."""
+    """`workers` is one per core if None. `allow_partial` indexes the readable part of a damaged source.
+
+    `meanwhile` is work that needs no index, to be done while Lucene's last merge leaves cores idle.
+    """
 
     workers: int | None = None
     allow_partial: bool = False
     progress: bool = False
     chunk_bytes: int = 16_000_000
+    meanwhile: Callable[[], object] = tuple
 
     def __post_init__(self) -> None:
         if self.workers is not None and self.workers < 1:
@@ -76,9 +81,9 @@ def _make_chunk(packed: bytes, folder: Path, analyse: Callable[[bytes, Path], No
     analyse(packed, temporary)
     chunk = read_chunk(temporary)
     if chunk.documents:
-        write_segment(temporary / COLLECTION, temporary / LUCENE)
+        write_segment(temporary / COUNTS, chunk.documents, temporary / LUCENE)
         check_counts(temporary / LUCENE, chunk.documents, chunk.tokens, chunk.terms, chunk.df_sum)
-    shutil.rmtree(temporary / COLLECTION)
+    (temporary / COUNTS).unlink()
     seal_chunk(temporary)
     shutil.rmtree(folder, ignore_errors=True)
     temporary.rename(folder)
@@ -151,7 +156,8 @@ def _build(reading: Reading, names: Sequence[str], work: Path, options: BuildOpt
         say(f"Joining {len(chunks):,} chunks.")
     data = work / f"tmp-{uuid.uuid4().hex}"
     data.mkdir()
-    put_in_place(work.parent, data, assemble(chunks, data, names, reading.unread, options.progress))
+    manifest = assemble(chunks, data, names, reading.unread, options.progress, options.meanwhile)
+    put_in_place(work.parent, data, manifest)
 
 
 def build_index(sources: Sequence[str | Path], location: Path, options: BuildOptions | None = None) -> Index:
@@ -162,6 +168,7 @@ def build_index(sources: Sequence[str | Path], location: Path, options: BuildOpt
     """
     options, location = options or BuildOptions(), Path(location)
     check_ours(location)
+    prefer_quick_compiler()
     reading = Reading(find_files(sources, options.progress), options.allow_partial, options.workers)
     try:
         with claim(location) as work:

@@ -15,7 +15,7 @@ from indexes.sources import Article, LeftOut, Record, parse
 from indexes.store.arrays import append, append_strings
 from indexes.store.disk import checksum
 
-COLLECTION = "collection"
+COUNTS = "counts.txt"
 PROBLEMS_KEPT = 5
 _SEAL = "checksums"
 _SUMMARY = "summary.json"
@@ -52,20 +52,24 @@ def read_chunk(folder: Path) -> Chunk:
     return Chunk(**json.loads((folder / _SUMMARY).read_bytes()))
 
 
-def _write_collection(
-    folder: Path,
+def _write_counts(
+    path: Path,
     articles: Sequence[Article],
     terms: Sequence[bytes],
-    bags: NDArray[np.uint32],
-    offsets: NDArray[np.int64],
+    ids: NDArray[np.int64],
+    tf: NDArray[np.int64],
+    distinct: NDArray[np.int64],
 ) -> None:
-    """Write the lemmas as Anserini reads them. Terms are letters and digits, so they need no escapes."""
-    text, starts = spell_out(terms, bags)
-    folder.mkdir()
-    with (folder / "lemmas.jsonl").open("wb") as file:
-        for article, (start, end) in zip(articles, pairwise(starts[offsets].tolist()), strict=True):
-            name = json.dumps(article.id[:_LONGEST_ID]).encode()
-            file.write(b'{"id":%b,"contents":"%b"}\n' % (name, bytes(text[start:end])))
+    """Write each article's distinct terms with their frequencies, as `write_segment` reads them."""
+    frequencies = np.flatnonzero(np.bincount(tf))
+    endings = [b"|%d " % count if count > 1 else b" " for count in frequencies.tolist()]
+    in_turn = np.stack([ids, len(terms) + np.searchsorted(frequencies, tf)], axis=1).astype(np.uint32)
+    text, starts = spell_out([*terms, *endings], in_turn.ravel())
+    cuts = starts[2 * np.append(0, np.cumsum(distinct))].tolist()
+    with path.open("wb") as file:
+        for article, (start, end) in zip(articles, pairwise(cuts), strict=True):
+            name = " ".join(article.id[:_LONGEST_ID].split()).encode("utf-8", "replace")
+            file.write(b"%b\n%b\n" % (name, bytes(text[start:end])))
 
 
 def analyse_chunk(records: Iterable[Record], folder: Path) -> None:
@@ -80,19 +84,17 @@ def analyse_chunk(records: Iterable[Record], folder: Path) -> None:
     lengths, offsets = lengths[lengths > 0], np.unique(offsets)
 
     pairs = np.repeat(np.arange(len(articles), dtype=np.int64) << 32, lengths) | tokens
-    pairs.sort()
-    # Lucene keeps no positions, and is quicker when a document's repeats come together.
-    bags = pairs.astype(np.uint32)
-    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
+    pairs, tf = np.unique(pairs, return_counts=True)
+    ids, distinct = pairs & 0xFFFFFFFF, np.bincount(pairs >> 32)
     append(folder, "tokens", tokens)
     append(folder, "offsets", offsets)
-    append(folder, "distinct", np.bincount(pairs >> 32))
-    append(folder, "df", np.bincount(pairs & 0xFFFFFFFF))
+    append(folder, "distinct", distinct)
+    append(folder, "df", np.bincount(ids))
     append(folder, "cf", np.bincount(tokens))
     append_strings(folder, "terms", terms)
     append_strings(folder, "titles", [article.title.encode("utf-8", "replace") for article in articles])
     append_strings(folder, "urls", [article.url.encode("utf-8", "replace") for article in articles])
-    _write_collection(folder / COLLECTION, articles, terms, bags, offsets)
+    _write_counts(folder / COUNTS, articles, terms, ids, tf, distinct)
 
     left_out = dict(Counter(item.reason for item in others))
     problems = [item.problem for item in others if item.problem][:PROBLEMS_KEPT]

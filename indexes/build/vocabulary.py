@@ -2,14 +2,15 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import chain, count, pairwise
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from indexes.analysis.bulk import ranked, string_array
 from indexes.progress import progress_bar
-from indexes.store.arrays import append, append_strings, mapped_strings, read, read_strings
+from indexes.store.arrays import append, append_strings, mapped_strings, read, read_text
 from indexes.store.terms import MOST_COMMONEST
 
 SLICE_ENTRIES = 2_000_000
@@ -45,12 +46,12 @@ def merge_vocabularies(
     commonest = highest_df = np.empty(0, np.int64)
     for starts, ends in progress_bar("Merging terms", progress, iterable=list(pairwise(cuts.T))):
         parts = list(zip(chunks, starts.tolist(), (ends - starts).tolist(), strict=True))
-        spellings = [read_strings(chunk, "terms", start, size) for chunk, start, size in parts]
-        terms = sorted(dict.fromkeys(chain.from_iterable(spellings)))
-        ranks = dict(zip(terms, count()))
+        terms, ranks = ranked(
+            [string_array(*read_text(chunk, "terms", start, size)) for chunk, start, size in parts]
+        )
         df, cf = np.zeros((2, len(terms)), np.int64)
-        for (chunk, start, size), own_terms, id_file in zip(parts, spellings, id_files, strict=True):
-            places = np.fromiter(map(ranks.__getitem__, own_terms), np.int64, size)
+        own_ranks = np.split(ranks, np.cumsum(ends - starts)[:-1])
+        for (chunk, start, size), places, id_file in zip(parts, own_ranks, id_files, strict=True):
             df[places] += read(chunk, "df", start, size)
             cf[places] += read(chunk, "cf", start, size)
             with id_file.open("ab") as file:

@@ -25,6 +25,13 @@ from indexes.sources import Record
 _START = "import sys; sys.path[:] = sys.argv[1:]; from indexes.build.workers import serve; serve()"
 # About twice what a worker uses, which leaves half of the memory to the user's other programs.
 _MEMORY_PER_WORKER = 1_000_000_000
+# Each chunk needs the memory that the last one freed. Arrow's allocator and glibc's would hand it back to the
+# system, and faulting it in again takes a tenth of a worker's time.
+_KEEP_MEMORY = {
+    "MIMALLOC_PURGE_DELAY": "-1",
+    "MALLOC_TRIM_THRESHOLD_": "200000000",
+    "MALLOC_MMAP_THRESHOLD_": "32000000",
+}
 
 
 def default_workers() -> int:
@@ -79,7 +86,7 @@ class Workers:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,
-                env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+                env=_KEEP_MEMORY | dict(os.environ) | {"OPENBLAS_NUM_THREADS": "1"},
             )
         self._started.append(process)
         return process

@@ -8,6 +8,7 @@ import numpy as np
 from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
+from indexes.lucene.handles import handles, java_class, method, signature
 from indexes.lucene.jvm import calling_java, java, lucene, open_directory
 
 _KEPT_OPEN = 4
@@ -26,35 +27,28 @@ class _OpenIndexes(LRUCache[Path, tuple[Any, Any]]):
 def _copy_loop() -> Any:
     """A method handle that does, for the arguments (count, postings, buffer):
 
-        for (int i = 0; i < count; i++) buffer.putInt(postings.nextDoc()).putInt(postings.freq());
-
-    Lucene has no bulk call for postings, and a call from Python costs as much as several hundred turns of
-    this loop. Composing it from method handles keeps it inside Java with no compiled class to ship.
+    for (int i = 0; i < count; i++) buffer.putInt(postings.nextDoc()).putInt(postings.freq());
     """
-    from jnius import find_javaclass
-
-    handles, signature = java("java.lang.invoke.MethodHandles"), java("java.lang.invoke.MethodType")
-    buffer = find_javaclass("java.nio.ByteBuffer")
-    postings = find_javaclass("org.apache.lucene.index.PostingsEnum")
 
     def typed(descriptor: str) -> Any:
         descriptor = descriptor.replace("P", "Lorg/apache/lucene/index/PostingsEnum;")
-        descriptor = descriptor.replace("B", "Ljava/nio/ByteBuffer;")
-        return signature.fromMethodDescriptorString(descriptor, postings.getClassLoader())
+        return signature(descriptor.replace("B", "Ljava/nio/ByteBuffer;"))
 
     def put(getter: str) -> Any:
         """(buffer, postings) -> buffer.putInt(postings.getter())"""
-        find = handles.publicLookup().findVirtual
-        return handles.collectArguments(
-            find(buffer, "putInt", typed("(I)B")), 1, find(postings, getter, typed("()I"))
+        put_int = method("java.nio.ByteBuffer", "putInt", "(I)Ljava/nio/ByteBuffer;")
+        return handles().collectArguments(
+            put_int, 1, method("org.apache.lucene.index.PostingsEnum", getter, "()I")
         )
 
-    put_both = handles.collectArguments(put("freq"), 0, put("nextDoc"))
+    put_both = handles().collectArguments(put("freq"), 0, put("nextDoc"))
     # A loop's body is passed its running value and its counter, and then the loop's own arguments.
-    body = handles.permuteArguments(put_both, typed("(BIIPB)B"), 0, 3, 3)
-    count = handles.permuteArguments(handles.identity(java("java.lang.Integer").TYPE), typed("(IPB)I"), 0)
-    start = handles.permuteArguments(handles.identity(buffer), typed("(IPB)B"), 2)
-    return handles.countedLoop(count, start, body)
+    body = handles().permuteArguments(put_both, typed("(BIIPB)B"), 0, 3, 3)
+    count = handles().identity(java("java.lang.Integer").TYPE)
+    count = handles().permuteArguments(count, typed("(IPB)I"), 0)
+    start = handles().identity(java_class("java.nio.ByteBuffer"))
+    start = handles().permuteArguments(start, typed("(IPB)B"), 2)
+    return handles().countedLoop(count, start, body)
 
 
 def field_terms(reader: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -42,15 +43,16 @@ def read(folder: Path, name: str, start: int = 0, count: int = -1) -> NDArray[An
         return np.frombuffer(file.read(count * dtype.itemsize if count >= 0 else -1), dtype)
 
 
-def read_strings(folder: Path, name: str, start: int = 0, count: int = -1) -> list[bytes]:
-    """Part of a list of strings, in memory."""
-    ends = read(folder, f"{name}.ends", start, count)
-    if not len(ends):
-        return []
+def read_text(folder: Path, name: str, start: int = 0, count: int = -1) -> tuple[bytes, NDArray[np.int64]]:
+    """Part of a list of strings, in memory: their bytes, and the offset of each and of the end."""
     first = int(read(folder, f"{name}.ends", start - 1, 1)[0]) if start else 0
-    text = read(folder, name, first, int(ends[-1]) - first).tobytes()
-    cuts = (ends - first).tolist()
-    return [text[begin:end] for begin, end in zip([0, *cuts], cuts, strict=False)]
+    offsets = np.append(0, read(folder, f"{name}.ends", start, count) - first)
+    return read(folder, name, first, int(offsets[-1])).tobytes(), offsets
+
+
+def read_strings(folder: Path, name: str) -> list[bytes]:
+    text, offsets = read_text(folder, name)
+    return [text[begin:end] for begin, end in pairwise(offsets.tolist())]
 
 
 def mapped(folder: Path, name: str) -> NDArray[Any]:

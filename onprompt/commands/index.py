@@ -12,6 +12,12 @@ if TYPE_CHECKING:
 _INTERRUPTED = 130
 
 
+def _load_references() -> None:
+    from scoring.relevance.references import references
+
+    references()
+
+
 def _prepare(index: "Index") -> None:
     from scoring.model import ScoringModel
 
@@ -42,7 +48,9 @@ def index_command(
 
     try:
         built = build_index(
-            sources, index_location(index), BuildOptions(workers, allow_partial, progress=True)
+            sources,
+            index_location(index),
+            BuildOptions(workers, allow_partial, progress=True, meanwhile=_load_references),
         )
     except KeyboardInterrupt:
         say("Interrupted. Any earlier index is as it was; run the same command to resume.")

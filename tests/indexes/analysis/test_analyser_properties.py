@@ -1,9 +1,11 @@
 import unicodedata
 
+import simplemma
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from indexes.analysis.analyser import LONGEST_WORD, Memo, analyse, words
+from indexes.analysis.lemmas import plain_lemmatiser
 from indexes.analysis.stopwords import STOP_WORDS
 
 VOCABULARY = "the isn't children's running café naïve office well-known Mars 1999 3rd I we'll mice"
@@ -60,6 +62,16 @@ def test_a_memo_is_right_and_bounded(keys):
     memo = Memo(lambda key: key * key, limit=3)
     assert [memo[key] for key in keys] == [key * key for key in keys]
     assert len(memo) <= 3
+
+
+@given(
+    st.sampled_from(["", "cat", "paris", "mice", "re", "un"]),
+    st.text("abcdefghijklmnopqrstuvwxyz", max_size=6),
+    st.sampled_from(["s", "ed", "ing", "cies", "isms", "ized", "erves", "nt", "ll", "e"]),
+)
+def test_the_short_cut_gives_simplemmas_lemmas(start, middle, ending):
+    for word in filter(None, (start, start + ending, start + middle + ending)):
+        assert plain_lemmatiser()(word) == simplemma.lemmatize(word, lang="en")
 
 
 def test_forms_that_the_lemmatiser_gets_wrong_meet_their_word():

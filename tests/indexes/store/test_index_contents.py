@@ -17,6 +17,7 @@ from indexes.build.builder import build_index
 from indexes.build.chunks import analyse_chunk
 from indexes.build.vocabulary import merge_vocabularies
 from indexes.errors import OnpromptError
+from indexes.lucene.jvm import java
 from indexes.lucene.segments import check_counts, write_segment
 from indexes.sources import Record, read_articles
 from indexes.store.arrays import read, read_strings
@@ -96,13 +97,22 @@ def test_the_stored_background_mass_is_the_fixed_point(sample_index):
     assert index.distinct.sum() / (digamma(lengths + m_c) - digamma(m_c)).sum() == pytest.approx(m_c)
 
 
-def test_text_that_anserini_drops_is_noticed(tmp_path):
-    (tmp_path / "in").mkdir()
-    lines = '{"id": "1", "contents": "cat dog"}\n{"id": "2", "contents": \n{"id": "3", "contents": "cat"}\n'
-    (tmp_path / "in" / "docs.jsonl").write_text(lines, encoding="utf-8")
-    write_segment(tmp_path / "in", tmp_path / "out")
-    with pytest.raises(OnpromptError, match="of the 3 documents"):
-        check_counts(tmp_path / "out", 3, 4, 2, 4)
+def test_text_that_lucene_lacks_is_noticed(tmp_path):
+    (tmp_path / "counts").write_text("1\ncat|2 dog\n2\ncat\n", encoding="utf-8")
+    write_segment(tmp_path / "counts", 2, tmp_path / "out")
+    check_counts(tmp_path / "out", 2, 4, 2, 3)
+    with pytest.raises(OnpromptError, match="4 of the 5 tokens"):
+        check_counts(tmp_path / "out", 2, 5, 2, 3)
+    with pytest.raises(OnpromptError, match="Lucene could not write"):
+        write_segment(tmp_path / "counts", 3, tmp_path / "cut short")
+
+
+def test_anserinis_own_searcher_finds_articles_by_their_ids(tmp_path):
+    rows = [{"id": "a\r\nZoë", "text": "Dogs bark at cats."}, {"id": "b", "text": "Cats, cats, cats."}]
+    (tmp_path / "pets.jsonl").write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
+    index = build_index([tmp_path / "pets.jsonl"], tmp_path / "index")
+    hits = java("io.anserini.search.SimpleSearcher")(str(index.data / "lucene")).search("cat")
+    assert [hit.docid for hit in hits] == ["b", "a Zoë"]
 
 
 def test_opening_an_index_loads_no_heavy_library(sample_index):
