@@ -2,25 +2,38 @@
 
 import logging
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
+from functools import partial
 from pathlib import Path
+from typing import Any, TypeVar
 
 from indexes.errors import OnpromptError
 from indexes.store.disk import check_room
 
 DATA_SET = "wikimedia/wikipedia"
+# A commit of the data set, so that everybody indexes the same articles.
+REVISION = "b04c8d1ceb2f5cd4588862100d08de323dccfbaa"
 EDITIONS = {"simple": "20231101.simple", "en": "20231101.en"}
-_TIMEOUT = 30
+# Seconds to connect, which the client spends on each of the hub's addresses, and to answer.
+_TIMEOUT: Any = (3, 15)
+# The hub counts requests over five minutes, so it has no reason to ask for a longer wait than this.
+_LONGEST_WAIT, _UNSTATED_WAIT, _WAITS = 600, 10, 3
 _SHARD = re.compile(r".*-\d+-of-(\d+)\.parquet")
+
+_T = TypeVar("_T")
 
 
 def _downloaded(edition: str) -> list[Path]:
     from huggingface_hub import snapshot_download
 
     try:
-        folder = snapshot_download(DATA_SET, repo_type="dataset", local_files_only=True)
+        folder = snapshot_download(
+            DATA_SET, repo_type="dataset", revision=REVISION, allow_patterns=[], local_files_only=True
+        )
     except FileNotFoundError:
         return []
     return sorted(path for path in Path(folder, edition).glob("*.parquet") if path.exists())
@@ -32,8 +45,8 @@ def _is_complete(shards: list[Path]) -> bool:
 
 
 @contextmanager
-def _client(progress: bool) -> Iterator[None]:
-    """Keep the client from logging each retry, and from drawing bars that were not asked for."""
+def _silent_client() -> Iterator[None]:
+    """Keep the client from logging each retry, and from drawing bars."""
     from huggingface_hub.utils.tqdm import (
         are_progress_bars_disabled,
         disable_progress_bars,
@@ -41,43 +54,90 @@ def _client(progress: bool) -> Iterator[None]:
     )
 
     logger = logging.getLogger("huggingface_hub")
-    level, hide = logger.level, not progress and not are_progress_bars_disabled()
+    level, hidden = logger.level, are_progress_bars_disabled()
     logger.setLevel(logging.ERROR)
-    if hide:
+    if not hidden:
         disable_progress_bars()
     try:
         yield
     finally:
         logger.setLevel(level)
-        if hide:
+        if not hidden:
             enable_progress_bars()
 
 
-def _fetch(edition: str, held: list[Path]) -> list[Path]:
-    from huggingface_hub import HfApi, constants, hf_hub_download
+def _asked_wait(error: BaseException) -> int | None:
+    """The seconds that a 429 answer asks for, in `Retry-After` or in the hub's own `RateLimit` header."""
+    response = getattr(error, "response", None)
+    if response is None or response.status_code != 429:
+        return _asked_wait(error.__cause__) if error.__cause__ else None
+    stated = re.fullmatch(r"(\d+)", response.headers.get("Retry-After", ""))
+    stated = stated or re.search(r"\bt=(\d+)", response.headers.get("RateLimit", ""))
+    return int(stated[1]) if stated else _UNSTATED_WAIT
 
-    listing = HfApi().dataset_info(DATA_SET, files_metadata=True, timeout=_TIMEOUT)
-    files = {file.rfilename: file.size or 0 for file in listing.siblings or ()}
+
+def _patiently(request: Callable[[], _T], say: Callable[[str], None]) -> _T:
+    """The client waits out a 429 only for some kinds of request, and in some versions."""
+    for _ in range(_WAITS):
+        try:
+            return request()
+        except Exception as error:
+            if (seconds := _asked_wait(error)) is None or seconds > _LONGEST_WAIT:
+                raise
+        say(f"Hugging Face is busy, and asks for a wait of {seconds} s.")
+        time.sleep(seconds)
+    return request()
+
+
+def _fetch(edition: str, held: list[Path], say: Callable[[str], None]) -> list[Path]:
+    from huggingface_hub import HfApi, constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
+
+    say(f"Fetching {DATA_SET} {edition} from Hugging Face.")
+    # This request is tried only once, so with no network it fails before the client's long retries begin.
+    describe = partial(
+        HfApi().dataset_info, DATA_SET, revision=REVISION, files_metadata=True, timeout=_TIMEOUT
+    )
+    files = {file.rfilename: file.size or 0 for file in _patiently(describe, say).siblings or ()}
     sizes = {name: size for name, size in files.items() if fnmatchcase(name, f"{edition}/*.parquet")}
     if not sizes:
         raise FileNotFoundError(f"{edition} has no Parquet files")
-    check_room(Path(constants.HF_HUB_CACHE), sum(sizes.values()) - sum(path.stat().st_size for path in held))
-    return [Path(hf_hub_download(DATA_SET, name, repo_type="dataset")) for name in sorted(sizes)]
+    needed = sum(sizes.values()) - sum(path.stat().st_size for path in held)
+    check_room(Path(constants.HF_HUB_CACHE), needed)
+    say(f"Files to fetch: {len(sizes) - len(held)} of {len(sizes)}, {needed / 1e6:,.0f} MB.")
+    paths = []
+    for name in sorted(sizes):
+        file: dict[str, Any] = {"filename": name, "repo_type": "dataset", "revision": REVISION}
+        if Path(name).name not in (path.name for path in held):
+            # The client would meet a 429 to this request by asking again at once.
+            _patiently(partial(get_hf_file_metadata, hf_hub_url(DATA_SET, **file), timeout=_TIMEOUT), say)
+        paths.append(Path(_patiently(partial(hf_hub_download, DATA_SET, **file), say)))
+        # The client neither continues nor removes the part of a file that a killed run left.
+        blob = paths[-1].resolve()
+        for part in blob.parent.glob(f"{blob.name}*.incomplete"):
+            with suppress(OSError):
+                part.unlink()
+    return paths
 
 
 def download(wiki: str, progress: bool = False) -> list[Path]:
     """The Parquet files of `simple` or `en`. Those already here are kept, and need no network."""
-    held = _downloaded(EDITIONS[wiki])
-    if _is_complete(held):
+    edition = EDITIONS[wiki]
+    if _is_complete(held := _downloaded(edition)):
         return held
     try:
-        with _client(progress):
-            return _fetch(EDITIONS[wiki], held)
+        if progress:
+            return _fetch(edition, held, partial(print, file=sys.stderr))
+        with _silent_client():
+            return _fetch(edition, held, lambda _: None)
     except OnpromptError:
         raise
     except Exception as error:  # The client's errors have no common base, and change with its HTTP library.
         reason = str(error).strip().partition("\n")[0][:150] or type(error).__name__
+        if seconds := _asked_wait(error):
+            reason = f"it is busy, and asks for a wait of {seconds} s"
+        kept = len(_downloaded(edition))
+        again = f"Run this again to fetch the rest (whole files kept: {kept})" if kept else "Try again later"
         raise OnpromptError(
-            f"Cannot download {DATA_SET} {EDITIONS[wiki]} from Hugging Face ({reason}). Run this again "
-            "to resume, or index local files: `make index-wiki SOURCE=path` or `onprompt index PATH`."
+            f"Cannot download {DATA_SET} {edition} from Hugging Face ({reason}). {again}, "
+            "or index local files: `make index-wiki SOURCE=path` or `onprompt index PATH`."
         ) from error

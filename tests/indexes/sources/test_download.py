@@ -7,12 +7,15 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+
+from indexes.sources.download import REVISION
 
 SHARDS = {
     "20231101.simple/train-00000-of-00001.parquet": "Simple",
@@ -40,22 +43,34 @@ def shard(name):
 
 class Hub(BaseHTTPRequestHandler):
     def answer(self):
-        path = unquote(urlsplit(self.path).path)
-        name, status = "/".join(path.split("/")[-2:]), 200
-        if path == "/api/datasets/wikimedia/wikipedia":
+        server, path = self.server, unquote(urlsplit(self.path).path)
+        name, status, headers = "/".join(path.split("/")[-2:]), 200, {}
+        if path == f"/api/datasets/wikimedia/wikipedia/revision/{REVISION}":
             files = [{"rfilename": name, "size": len(shard(name))} for name in SHARDS]
-            body = json.dumps({"id": "wikimedia/wikipedia", "sha": "a" * 40, "siblings": files}).encode()
-        elif name in SHARDS and name not in self.server.withheld:
+            body = json.dumps({"id": "wikimedia/wikipedia", "sha": REVISION, "siblings": files}).encode()
+        elif name in SHARDS and name not in server.withheld and f"/resolve/{REVISION}/" in path:
             body = shard(name)
         else:
             body, status = b"", 403
+        request = self.command, name
+        server.times.setdefault(request, []).append(time.monotonic())
+        if server.busy and len(server.times[request]) == 1:
+            body, status, headers = b"", 429, server.busy
         self.send_response(status)
-        self.send_header("Content-Length", str(len(body)))
-        self.send_header("ETag", f'"{hashlib.sha256(body).hexdigest()}"')
-        self.send_header("X-Repo-Commit", "a" * 40)
+        etag = f'"{hashlib.sha256(body).hexdigest()}"'
+        for header in {
+            "Content-Length": len(body),
+            "ETag": etag,
+            "X-Repo-Commit": REVISION,
+            **headers,
+        }.items():
+            self.send_header(*header)
         self.end_headers()
-        if self.command == "GET":
-            self.server.sent.append(name)
+        if self.command == "GET" and name == server.stalled:
+            server.stalling.set()
+            self.rfile.read(1)
+        elif self.command == "GET":
+            server.sent.append(name)
             self.wfile.write(body)
 
     do_GET = do_HEAD = answer
@@ -67,7 +82,8 @@ class Hub(BaseHTTPRequestHandler):
 @pytest.fixture
 def hub():
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.sent, server.withheld = [], set()
+        server.sent, server.withheld, server.busy, server.times = [], set(), {}, {}
+        server.stalled, server.stalling = None, threading.Event()
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         yield server
         server.shutdown()
@@ -104,10 +120,39 @@ def test_simple_is_downloaded_once_and_then_needs_no_network(hub, tmp_path):
 def test_a_broken_download_is_not_indexed_and_resumes(hub, tmp_path):
     _, first, second = SHARDS
     hub.withheld.add(second)
-    assert "Cannot download" in read("en", hub, tmp_path)
+    assert "Run this again to fetch the rest (whole files kept: 1)" in read("en", hub, tmp_path)
     hub.withheld.clear()
     assert read("en", hub, tmp_path) == "First Second"
     assert (hub.sent.count(first), hub.sent.count(second)) == (1, 1)
+
+
+def test_a_killed_download_keeps_its_whole_files_and_leaves_no_part_of_one(hub, tmp_path):
+    _, first, hub.stalled = SHARDS
+    env = os.environ | settings(hub.server_port, tmp_path)
+    with subprocess.Popen([sys.executable, "-c", READ, "en"], env=env) as process:
+        assert hub.stalling.wait(120)
+        process.kill()
+    assert list(tmp_path.rglob("*.incomplete"))
+    hub.stalled = None
+    assert read("en", hub, tmp_path) == "First Second"
+    assert hub.sent.count(first) == 1
+    assert not list(tmp_path.rglob("*.incomplete"))
+
+
+def test_every_request_waits_as_long_as_a_busy_hub_asks(hub, tmp_path):
+    hub.busy = {"Retry-After": 1}
+    assert read("simple", hub, tmp_path) == "Simple"
+    waits = [
+        times[1] - times[0] for (_, name), times in hub.times.items() if name in SHARDS or REVISION in name
+    ]
+    assert len(waits) == 3
+    assert min(waits) >= 1
+
+
+@pytest.mark.parametrize("header", [{"Retry-After": 3600}, {"RateLimit": '"api";r=0;t=3600'}])
+def test_a_very_long_wait_is_left_to_the_user(hub, tmp_path, header):
+    hub.busy = header
+    assert "asks for a wait of 3600 s). Try again later" in read("simple", hub, tmp_path)
 
 
 def test_an_unreachable_hub_names_the_alternative(cli, tmp_path):
@@ -115,6 +160,10 @@ def test_an_unreachable_hub_names_the_alternative(cli, tmp_path):
         unanswered.bind(("127.0.0.1", 0))
         env = settings(unanswered.getsockname()[1], tmp_path)
         result = cli("index", "simple", "--index", tmp_path / "index", env=env)
-    assert (result.returncode, result.stderr.count("\n")) == (2, 1)
-    assert "SOURCE=" in result.stderr
+    announcement, error = result.stderr.splitlines()
+    assert (result.returncode, announcement) == (
+        2,
+        "Fetching wikimedia/wikipedia 20231101.simple from Hugging Face.",
+    )
+    assert "SOURCE=" in error
     assert not (tmp_path / "index").exists()
