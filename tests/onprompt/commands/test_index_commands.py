@@ -1,6 +1,7 @@
 import json
 import shutil
 
+from indexes.lucene.jvm import anserini_jar
 from indexes.store.index import open_index
 
 
@@ -28,3 +29,22 @@ def test_info_describes_the_index_and_its_store(cli, sample_index, tmp_path):
     facts = json.loads(cli("info", "--json", "--check", env={"ONPROMPT_INDEX": str(index.location)}).stdout)
     assert (facts["documents"], facts["m_c"]) == (60, index.manifest.m_c)
     assert {"name": "notes", "bytes": 5} in facts["store"]
+
+
+def test_a_foreign_folder_name_works_under_the_c_locale(cli, sample, tmp_path):
+    """Lucene's jar is in that folder too, as when it is the user's home."""
+    home = tmp_path / "Zoë"
+    (home / "pyserini").mkdir(parents=True)
+    for path in anserini_jar().parents[2].glob("*.py"):
+        shutil.copy(path, home / "pyserini")
+    (home / "pyserini/resources/jars").mkdir(parents=True)
+    shutil.copy(anserini_jar(), home / "pyserini/resources/jars")
+    env = {
+        "LC_ALL": "C",
+        "PYTHONPATH": str(home),
+        "JVM_PATH": "another Java",
+        "ONPROMPT_INDEX": str(home / "index"),
+    }
+    built = cli("index", shutil.copy(sample / "articles.jsonl", home), env=env)
+    assert built.returncode == 0, built.stderr
+    assert "traffic" in cli("expand", "Should cars be banned from cities?", env=env).stdout
