@@ -1,16 +1,74 @@
-"""Write a file or folder whole, or not at all."""
+"""Write a file or folder whole, or not at all, and clear up after processes that were killed while writing.
 
+Work in progress lies in a hidden scratch folder beside its destination, whose process holds a lock in it.
+The system frees a dead process's locks, so the next process to write there can tell which to remove.
+"""
+
+import os
 import shutil
 import tempfile
+import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
+
+_PREFIX, _SUFFIX = ".onprompt-", ".tmp"
+# A cache has thousands of files and many writes: a folder that is slow to list is not swept at each.
+_SLOW_SWEEP_SECONDS, _SWEEP_AGAIN_SECONDS = 0.002, 60
+_next_sweep: dict[Path, float] = {}
 
 
-def _beside(path: Path) -> Path:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    return path.with_name(f".{path.name[:100]}.{uuid.uuid4().hex[:8]}.tmp")
+def _lock(scratch: Path) -> Any:
+    from filelock import FileLock
+
+    return FileLock(scratch / "lock", timeout=0, thread_local=False)
+
+
+def _remove(scratch: Path) -> None:
+    """First put back a folder that was moved aside, if nothing has taken its place."""
+    for previous in scratch.glob("previous/*"):
+        if not os.path.lexists(scratch.parent / previous.name):
+            previous.rename(scratch.parent / previous.name)
+    shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _sweep(folder: Path) -> None:
+    """Remove the scratch folders of dead processes."""
+    started = time.monotonic()
+    if started < _next_sweep.get(folder, 0):
+        return
+    cpu = time.thread_time()
+    found = list(folder.glob(f"{_PREFIX}*{_SUFFIX}"))
+    if time.thread_time() - cpu > _SLOW_SWEEP_SECONDS:
+        _next_sweep[folder] = started + _SWEEP_AGAIN_SECONDS
+    for scratch in found:
+        with suppress(OSError, NotImplementedError):  # It is in use, or another user's.
+            if not scratch.is_symlink() and (scratch / "locked").exists():
+                with _lock(scratch):
+                    pass  # Windows cannot remove a lock's file while it is held.
+                _remove(scratch)
+
+
+@contextmanager
+def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
+    """An empty folder for the length of the block. By default, a private one in the system's folder."""
+    place = parent or Path(tempfile.gettempdir())
+    place.mkdir(parents=True, exist_ok=True)
+    _sweep(place)
+    scratch = place / f"{_PREFIX}{uuid.uuid4().hex[:12]}{_SUFFIX}"
+    scratch.mkdir(0o777 if parent else 0o700)
+    lock = _lock(scratch)
+    try:
+        with suppress(OSError, NotImplementedError):  # On a disk that has no locks, it is never swept.
+            lock.acquire()
+            (scratch / "locked").touch()
+        (scratch / "work").mkdir()
+        yield scratch / "work"
+    finally:
+        lock.release()
+        _remove(scratch)
 
 
 def check_writable(path: Path) -> None:
@@ -21,26 +79,17 @@ def check_writable(path: Path) -> None:
 @contextmanager
 def replace_file(path: Path) -> Iterator[Path]:
     """Yield a temporary path, which takes the place of `path` if the block succeeds."""
-    temporary = _beside(path)
-    try:
-        yield temporary
-        temporary.replace(path)
-    finally:
-        temporary.unlink(missing_ok=True)
+    with scratch_folder(path.parent) as work:
+        yield work / "unfinished.tmp"
+        (work / "unfinished.tmp").replace(path)
 
 
 @contextmanager
 def replace_folder(path: Path) -> Iterator[Path]:
     """Yield an empty folder, which takes the place of `path` if the block succeeds."""
-    temporary, previous = _beside(path), _beside(path)
-    temporary.mkdir()
-    try:
-        yield temporary
+    with scratch_folder(path.parent) as work:
+        yield work
         if path.exists():
-            path.rename(previous)
-        temporary.rename(path)
-    finally:
-        if previous.exists() and not path.exists():
-            previous.rename(path)
-        shutil.rmtree(temporary, ignore_errors=True)
-        shutil.rmtree(previous, ignore_errors=True)
+            work.with_name("previous").mkdir()
+            path.rename(work.with_name("previous") / path.name)
+        work.rename(path)
