@@ -1,6 +1,5 @@
 """Join finished chunks into the data of one index."""
 
-import hashlib
 import os
 import uuid
 from collections import Counter
@@ -11,19 +10,16 @@ from pathlib import Path
 import numpy as np
 
 from indexes.analysis.analyser import ANALYSER_VERSION
-from indexes.build.background import background_mass
 from indexes.build.chunks import PROBLEMS_KEPT, read_chunk
 from indexes.build.vocabulary import merge_vocabularies
 from indexes.errors import OnpromptError
 from indexes.lucene.segments import check_counts, joining
 from indexes.progress import progress_bar
 from indexes.store.arrays import append, append_strings, read, read_strings
+from indexes.store.background import background_mass
 from indexes.store.disk import checksum
 from indexes.store.index import LUCENE
-from indexes.store.manifest import FORMAT_VERSION, Manifest, describe_left_out
-
-# The other files follow from these.
-_CONTENT = ("terms", "terms.ends", "tokens", "offsets", "titles", "titles.ends", "urls", "urls.ends")
+from indexes.store.manifest import FORMAT_VERSION, Manifest, content_id, describe_left_out
 
 
 def _join_documents(
@@ -90,9 +86,8 @@ def assemble(
     check_counts(folder / LUCENE, documents, tokens, terms, df_sum)
     (folder / LUCENE / "write.lock").unlink(missing_ok=True)
     checksums |= _seal(folder / LUCENE, folder)
-    content = " ".join([ANALYSER_VERSION, *(checksums[name] for name in _CONTENT)])
     return Manifest(
-        id=hashlib.sha256(content.encode()).hexdigest()[:16],
+        id=content_id(checksums),
         format_version=FORMAT_VERSION,
         analyser_version=ANALYSER_VERSION,
         sources=tuple(sources),

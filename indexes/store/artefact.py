@@ -3,6 +3,7 @@
 import json
 import os
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from indexes.store.atomic import check_writable, replace_file, replace_folder
 
 # What reading a file that is missing, cut short or scrambled can raise.
 _DAMAGE = (OSError, ValueError, LookupError, TypeError, EOFError, NotImplementedError, zipfile.BadZipFile)
+# Each part's CRC-32, as a zip file has of its own. Older folders have none.
+_CHECKSUMS = "crc32"
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,7 @@ class Artefact:
                 with replace_file(self.path) as temporary, temporary.open("wb") as file:
                     np.savez(file, **arrays)
             elif parts:
+                about[_CHECKSUMS] = {name: _crc(part) for name, part in parts.items()}
                 with replace_folder(self.path.resolve()) as folder:
                     for name, part in {**parts, self.about: about}.items():
                         _write(folder / name, part)
@@ -86,8 +90,13 @@ class Artefact:
                     file = stack.enter_context(self.path.open("rb"))
                     members = stack.enter_context(np.lib.npyio.NpzFile(file, allow_pickle=False))
 
+                checksums: dict[str, int] = {}
+
                 def read(name: str) -> Any:
-                    return _from_array(members[name]) if self.zipped else _read(self.path / name, mapped)
+                    part = _from_array(members[name]) if self.zipped else _read(self.path / name, mapped)
+                    if name in checksums and checksums[name] != _crc(part):
+                        raise self.damaged(f"{name} has changed")
+                    return part
 
                 about = read(self.about)
                 if about["format_version"] != self.version:
@@ -95,6 +104,7 @@ class Artefact:
                         f"{self.subject} has format {about['format_version']!r}, and this onprompt reads "
                         f"format {self.version}. Upgrade onprompt, or {self.remedy}."
                     )
+                checksums.update(about.pop(_CHECKSUMS, {}))
                 yield about, read
         except PermissionError as error:
             raise OnpromptError(f"Cannot read {error.filename}. Check its permissions.") from error
@@ -104,6 +114,11 @@ class Artefact:
 
 def _as_array(part: Any) -> Any:
     return part if isinstance(part, np.ndarray) else np.frombuffer(json.dumps(part).encode(), np.uint8)
+
+
+def _crc(part: Any) -> int:
+    """JSON as parsed, so that a change of line endings is no damage."""
+    return zlib.crc32(part if isinstance(part, bytes) else np.ascontiguousarray(_as_array(part)).data)
 
 
 def _from_array(array: Any) -> Any:

@@ -8,7 +8,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from indexes.errors import OnpromptError
-from indexes.store.index import STORE
+from indexes.store.index import CACHES, STORE
+from indexes.store.integrity import record, stamps
 from indexes.store.manifest import GENERATION, MARKER, UNFINISHED, Manifest, write_manifest
 
 _NOTICE = "This folder is an onprompt index. `onprompt info --index` with its path describes it.\n"
@@ -52,7 +53,10 @@ def claim(location: Path) -> Iterator[Path]:
 def put_in_place(location: Path, data: Path, manifest: Manifest) -> None:
     """Make `data` the index at `location`, then remove what belonged to earlier ones."""
     data.rename(location / manifest.generation)
+    for name in CACHES:
+        shutil.rmtree(location / STORE / manifest.id / name, ignore_errors=True)
     write_manifest(location, manifest)
+    record(location, stamps(location, manifest))
     generations = [path for path in location.iterdir() if GENERATION.fullmatch(path.name)]
     for path in (*generations, *(location / STORE).glob("*"), location / UNFINISHED):
         if path.name not in (manifest.generation, manifest.id):

@@ -9,14 +9,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from indexes.errors import OnpromptError
 from indexes.lucene.postings import read_postings
 from indexes.store.arrays import DTYPES, Strings, mapped, mapped_strings
-from indexes.store.disk import checksum, size_of
+from indexes.store.disk import size_of
+from indexes.store.integrity import Stamps, check_files, stamps
 from indexes.store.manifest import UNFINISHED, Manifest, damaged, read_manifest
 from indexes.store.terms import TermStatistics
 
 LUCENE = "lucene"
 STORE = "store"
+# What is in the store only to save time. A rebuild drops it, in case it came from a damaged index.
+CACHES = ("bank", "expansions")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +38,30 @@ class Index:
     distinct: NDArray[np.int32] = field(repr=False)
     titles: Strings = field(repr=False)
     urls: Strings = field(repr=False)
+    # How the files stood when they were last found sound. Empty once damage has been seen.
+    _sound: Stamps = field(repr=False)
+
+    def check(self) -> bool:
+        """Refuse an index that was damaged while open. Call this before storing anything derived from it.
+
+        False if a rebuild has replaced it. Its files can then no longer be checked, so store nothing.
+        """
+        location = self.data.parent
+        try:
+            if stamps(location, self.manifest) != self._sound:
+                if read_manifest(location).generation != self.manifest.generation:
+                    return False
+                self._sound.clear()
+                self._sound.update(check_files(location, self.manifest))
+        except FileNotFoundError as error:
+            if not self._sound:
+                raise OnpromptError(
+                    f"The index at {self.location} was damaged while in use. Start again."
+                ) from None
+            if self.data.exists():
+                raise damaged(self.location, f"{Path(error.filename).name} is missing") from error
+            return False
+        return True
 
     def term_ids(self, doc: int) -> NDArray[np.uint32]:
         """An article's lemmas in order, its title's first."""
@@ -48,8 +76,7 @@ class Index:
     def postings(self, term_id: int) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
         """From Lucene: the documents that hold a term, in rising order, and its frequency in each."""
         docs, tf = read_postings(self.data / LUCENE, self.terms.spellings[term_id].decode("utf-8", "replace"))
-        counts_agree = len(docs) == self.terms.df[term_id] and tf.sum() == self.terms.cf[term_id]
-        if not (counts_agree and len(docs) and docs.min() >= 0 and docs.max() < self.manifest.documents):
+        if len(docs) != self.terms.df[term_id] or tf.sum() != self.terms.cf[term_id]:
             raise damaged(self.location, "Lucene and the term table disagree")
         return docs, tf
 
@@ -88,7 +115,18 @@ def _map(location: Path, manifest: Manifest) -> Index:
     if (len(distinct), len(tokens), len(terms)) != (manifest.documents, manifest.tokens, manifest.terms):
         raise damaged(location, "its manifest and its data disagree")
     titles, urls = mapped_strings(data, "titles"), mapped_strings(data, "urls")
-    return Index(location, manifest, data, terms, tokens, offsets, distinct, titles, urls)
+    return Index(
+        location,
+        manifest,
+        data,
+        terms,
+        tokens,
+        offsets,
+        distinct,
+        titles,
+        urls,
+        check_files(location, manifest),
+    )
 
 
 def open_index(location: os.PathLike[str] | str | None = None) -> Index:
@@ -119,6 +157,4 @@ def describe(index: Index) -> dict[str, Any]:
 
 def verify(index: Index) -> None:
     """Read the whole index, and refuse it if any byte has changed since it was built."""
-    for name, expected in index.manifest.checksums.items():
-        if checksum(index.data / name) != expected:
-            raise damaged(index.location, f"{name} has changed")
+    check_files(index.location, index.manifest, everything=True)

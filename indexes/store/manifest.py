@@ -1,5 +1,6 @@
 """The file that describes an index. Replacing it is the one step that puts a new index in place."""
 
+import hashlib
 import re
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
@@ -13,6 +14,8 @@ MANIFEST = "manifest.json"
 MARKER = "onprompt-index.txt"
 UNFINISHED = "unfinished"
 GENERATION = re.compile(r"data-[0-9a-f]{12}")
+# The other files follow from these.
+_CONTENT = ("terms", "terms.ends", "tokens", "offsets", "titles", "titles.ends", "urls", "urls.ends")
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,11 @@ class Manifest:
 
     def __hash__(self) -> int:
         return hash(self.generation)
+
+
+def content_id(checksums: dict[str, str]) -> str:
+    content = " ".join([ANALYSER_VERSION, *(checksums[name] for name in _CONTENT)])
+    return hashlib.sha256(content.encode()).hexdigest()[:16]
 
 
 def describe_left_out(left_out: dict[str, int]) -> str:
@@ -72,6 +80,7 @@ def _is_sound(manifest: Manifest) -> bool:
         all(isinstance(count, int) and count > 0 for count in counts)
         and 0 < manifest.m_c < float("inf")
         and all(isinstance(table, dict) for table in (manifest.left_out, manifest.sizes, manifest.checksums))
+        and manifest.sizes.keys() == manifest.checksums.keys()
         and bool(GENERATION.fullmatch(manifest.generation) and re.fullmatch("[0-9a-f]+", manifest.id))
     )
 

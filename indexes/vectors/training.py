@@ -95,6 +95,7 @@ def _store(index: Index, method: str, make: Callable[[], _Made]) -> VectorsManif
     started, cpu_started = time.perf_counter(), time.process_time()
     with stored_vectors(index, method).writing():
         vectors, settings = make()
+        index.check()
         cost = Cost(time.perf_counter() - started, time.process_time() - cpu_started, _peak_bytes())
         return save_vectors(index, method, vectors, settings, cost)
 

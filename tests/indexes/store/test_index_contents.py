@@ -12,7 +12,6 @@ from scipy.special import digamma
 
 from indexes.analysis.analyser import analyse
 from indexes.analysis.bulk import analyse_all
-from indexes.build.background import background_mass
 from indexes.build.builder import build_index
 from indexes.build.chunks import analyse_chunk
 from indexes.build.vocabulary import merge_vocabularies
@@ -21,7 +20,8 @@ from indexes.lucene.jvm import java
 from indexes.lucene.segments import check_counts, write_segment
 from indexes.sources import Record, read_articles
 from indexes.store.arrays import read, read_strings
-from indexes.store.index import index_location, open_index, verify
+from indexes.store.background import background_mass
+from indexes.store.index import index_location, open_index
 
 
 @pytest.fixture
@@ -145,6 +145,10 @@ def test_a_missing_index_says_how_to_build_one(tmp_path):
         ({"m_c": "many"}, "damaged"),
         ({"generation": "../elsewhere"}, "damaged"),
         ({"sizes": None}, "damaged"),
+        ({"checksums": {}}, "damaged"),
+        ({"m_c": 1.5}, "damaged"),
+        ({"df_sum": 7}, "damaged"),
+        ({"id": "abc"}, "damaged"),
     ],
 )
 def test_a_foreign_or_altered_manifest_is_refused(copy, change, message):
@@ -162,13 +166,3 @@ def test_any_missing_or_shortened_file_is_damage(copy):
             with pytest.raises(OnpromptError, match=r"damaged.*Rebuild"):
                 open_index(copy)
         path.write_bytes(content)
-
-
-@pytest.mark.parametrize("pattern", ["segments_*", "*.doc"])
-def test_garbage_in_lucenes_files_is_one_line(copy, pattern):
-    (path,) = copy.glob(f"data-*/lucene/{pattern}")
-    path.write_bytes(bytes(path.stat().st_size))
-    with pytest.raises(OnpromptError, match=r"^[^\n]*damaged[^\n]*$"):
-        open_index(copy).postings(0)
-    with pytest.raises(OnpromptError, match="has changed"):
-        verify(open_index(copy))

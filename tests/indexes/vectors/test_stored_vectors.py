@@ -89,6 +89,14 @@ def test_unreadable_vectors_are_refused_with_the_fix(index, name, content, messa
         load_vectors(index, "ri")
 
 
+def test_vectors_with_zeroed_values_are_refused(index):
+    train_vectors(index, "ri")
+    path = stored_vectors(index, "ri").path / "matrix.npy"
+    path.write_bytes(path.read_bytes()[:-4000] + bytes(4000))
+    with pytest.raises(OnpromptError, match=r"damaged: matrix\.npy has changed"):
+        load_vectors(index, "ri")
+
+
 @pytest.mark.parametrize(
     ("method", "options", "message"),
     [
