@@ -1,29 +1,27 @@
 """What an article is about, as its title and its opening show."""
 
 from collections.abc import Container, Sequence
-from functools import lru_cache
 
 import numpy as np
 
-from indexes.analysis.analyser import analyse, is_common_word
+from indexes.analysis.analyser import Memo, analyse, is_common_word
 from indexes.store.index import Index
 
 # The lemmas of a title and a first paragraph, where an article says what it is about.
 _OPENING = 40
-
-
-@lru_cache(maxsize=10_000)
-def _name_in(title: str) -> tuple[str, ...]:
-    """The terms of a title that is a name. Wikipedia gives other titles no capital after their first."""
-    name = title.partition(" (")[0]
-    terms = tuple(analyse(name))
-    is_general = name[1:].islower() and not any(map(str.isdigit, name)) and all(map(is_common_word, terms))
-    return () if is_general else terms
+is_common = Memo(is_common_word, limit=50_000).__getitem__
 
 
 def names_another(title: str, prompt_terms: Container[str]) -> bool:
-    """Whether a title is the name of a person, place or work that the prompt does not name."""
-    return not all(term in prompt_terms for term in _name_in(title))
+    """Whether a title is the name of a person, place or work that the prompt does not name.
+
+    Wikipedia gives other titles no capital after their first.
+    """
+    name = title.partition(" (")[0]
+    if name[1:].islower() and not any(map(str.isdigit, name)) and all(map(is_common, analyse(name))):
+        return False
+    # Word by word, since the first nearly always settles it and lemmas are slow to look up.
+    return any(term not in prompt_terms for word in name.split() for term in analyse(word))
 
 
 def takes_up(index: Index, doc: int, phrase: Sequence[int]) -> bool:

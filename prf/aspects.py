@@ -74,7 +74,7 @@ def _query_keyness(index: Index, counts: Mapping[str, int]) -> dict[str, float]:
 
 
 def _scores(index: Index, docs: Docs, tf: NDArray[np.integer], df: int, mu: float) -> Scores:
-    variety = index.distinct[docs] / (index.offsets[docs + 1] - index.offsets[docs])
+    variety = index.distinct.take(docs) / (index.offsets[1:].take(docs) - index.offsets.take(docs))
     return term_score(tf, variety, mu * df / index.terms.df_sum)
 
 
@@ -119,7 +119,7 @@ def find_aspects(index: Index, prompt: str, terms: Sequence[str], wanted: int, o
     for term, number in zip(keyness, index.terms.ids(list(keyness)).tolist(), strict=True):
         docs, tf = index.postings(number)
         matches[term] = _Match((term,), docs, _scores(index, docs, tf, len(docs), mu), keyness[term])
-        whole[docs] += np.sqrt(matches[term].scores) * (query[term] / sum(query.values()))
+        np.add.at(whole, docs, np.sqrt(matches[term].scores) * (query[term] / sum(query.values())))
     parts = _key_phrases(index, prompt, matches, mu) if len(matches) > 1 else []
     # The whole prompt comes last, and so takes up what the phrases leave. It counts as much as all of them.
     docs = np.flatnonzero(whole > 0)

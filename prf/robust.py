@@ -11,8 +11,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from indexes.analysis.analyser import Memo, is_common_word
 from indexes.store.index import Index
+from prf.articles import is_common
 from prf.aspects import Aspect, find_aspects
 from prf.expansion import Document, Expansion, ExpansionSettings, Term
 from prf.feedback import Candidates, candidate_terms
@@ -23,7 +23,6 @@ from prf.subject import missing_subject
 # A small index gives a fifth of its articles, since few of them can be on any one topic.
 FEEDBACK_DOCUMENTS, _FEWEST_DOCUMENTS = 50, 12
 FEWEST_SOURCES = 3
-_COMMON = Memo(is_common_word, limit=50_000)
 _NOTE = (
     'No article on "{}" was found in the index, so the related words may miss the topic. '
     "Add words that you expect with --add, or index a larger corpus."
@@ -65,7 +64,7 @@ def expand_robust(index: Index, plain: Expansion, settings: ExpansionSettings) -
         if len(terms) == settings.terms:
             break
         # Names of people and places belong to single articles, unless most of the articles share them.
-        if name in in_prompt or 2 * found.support[place] > len(weights) or _COMMON[name]:
+        if name in in_prompt or 2 * found.support[place] > len(weights) or is_common(name):
             terms.append(Term(name, float(values[place]), name in in_prompt))
     heaviest = sorted(weights, key=lambda doc: -weights[doc])
     documents = tuple(Document(index.title(doc), weights[doc], index.url(doc)) for doc in heaviest)
