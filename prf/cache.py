@@ -49,6 +49,7 @@ def _decoded(prompt: str, content: bytes) -> Expansion:
 def cached_expansion(index: Index, prompt: str, settings: ExpansionSettings) -> Expansion:
     """`expand_prompt`, remembered. An entry that is damaged, or cannot be written, is worked out afresh.
 
+    What was worked out while the index was being damaged is refused, not stored.
     A user's expander is always asked: its code can change while its name stays.
     """
     if not settings.built_in:
@@ -60,7 +61,8 @@ def cached_expansion(index: Index, prompt: str, settings: ExpansionSettings) -> 
         if checksum == _digest(key + content):
             return _decoded(prompt, content)
     expansion = expand_prompt(index, prompt, settings)
-    content = _encoded(expansion)
-    with suppress(OSError), replace_file(path) as temporary:
-        temporary.write_bytes(_digest(key + content) + b"\n" + content)
+    if index.check():
+        content = _encoded(expansion)
+        with suppress(OSError), replace_file(path) as temporary:
+            temporary.write_bytes(_digest(key + content) + b"\n" + content)
     return expansion

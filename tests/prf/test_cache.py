@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from indexes.errors import OnpromptError
 from indexes.store.index import open_index
 from prf.cache import cached_expansion
 from prf.expand import expand_prompt
@@ -57,3 +58,13 @@ def test_a_damaged_entry_is_worked_out_afresh_and_mended(copy, damage):
     one.write_bytes(damage(sound, two.read_bytes()))
     assert cached(copy) == expected
     assert one.read_bytes() == sound
+
+
+def test_an_expansion_from_an_index_damaged_while_open_is_refused_and_not_stored(copy):
+    tokens = copy.data / "tokens"
+    sound = tokens.read_bytes()
+    with tokens.open("r+b") as file:
+        file.write(bytes(len(sound)))
+    with pytest.raises(OnpromptError, match="damaged"):
+        cached(copy)
+    assert not list(copy.store("expansions").glob("*"))
