@@ -25,8 +25,6 @@ _FIXES = (
     | dict.fromkeys((".rar", ".7z", ".tar", ".gz", ".tgz"), "Unpack it first.")
     | {".gdoc": "It is only a link: download the document as docx."}
 )
-# Canvas's page for a link has a heading and two short sentences.
-_LINK_PAGE_WORDS = 60
 
 
 @dataclass(frozen=True)
@@ -94,9 +92,7 @@ def _by_suffix(data: bytes, suffix: str, kind: str) -> Document | None:
     if suffix in _WEB or (suffix == ".doc" and b"<html" in data[:1024].lower()):
         from onprompt.reading.documents.webpage import webpage_text
 
-        text = webpage_text(data, skip_heading=kind == TYPED)
-        if kind == LINK and len((text or "").split()) < _LINK_PAGE_WORDS:
-            raise checks.link_only()
+        text = webpage_text(data, skip_heading=kind == TYPED, is_link=kind == LINK)
         return None if text is None else Document(text)
     if suffix in _BINARY:
         raise checks.damaged(_BINARY[suffix])

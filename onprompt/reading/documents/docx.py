@@ -9,7 +9,7 @@ from email import message_from_bytes
 
 from onprompt.reading.archives import read_member
 from onprompt.reading.checks import UNSUPPORTED, FileProblem, pictures_only
-from onprompt.reading.documents.office import Element, Flow, attribute, local_name, parse_part
+from onprompt.reading.documents.office import Element, Flow, attribute, hidden_styles, local_name, parse_part
 from onprompt.reading.documents.webpage import webpage_text
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "sym": " "}
@@ -17,9 +17,15 @@ _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen
 _UNSEEN = frozenset({"del", "moveFrom", "pPr", "rPr", "sdtPr", "rt"})
 
 
-def _is_on(element: Element, path: str) -> bool:
-    switch = element.find(path)
-    return switch is not None and attribute(switch, "val") not in ("0", "false", "off")
+def _setting(element: Element, path: str, name: str = "val") -> str:
+    found = element.find(path)
+    return "" if found is None else attribute(found, name)
+
+
+def _switch(element: Element, path: str) -> bool | None:
+    """None if the element leaves the matter to its style."""
+    found = element.find(path)
+    return None if found is None else attribute(found, "val") not in ("0", "false", "off")
 
 
 class _Document:
@@ -34,6 +40,17 @@ class _Document:
             if kind in ("footnotes", "endnotes") and part in archive.namelist()
             for note in parse_part(archive, part)
         }
+        self._hidden = hidden_styles(
+            {
+                attribute(style, "styleId"): (
+                    _setting(style, "{*}basedOn"),
+                    _switch(style, "{*}rPr/{*}vanish"),
+                )
+                for _, kind, part in related
+                if kind == "styles" and part in archive.namelist()
+                for style in parse_part(archive, part).iterfind("{*}style")
+            }
+        )
 
     def _relations(self, part: str) -> list[tuple[str, str, str]]:
         """The id, kind and name of each part that one refers to."""
@@ -69,12 +86,28 @@ class _Document:
                 flow.notes.append(self.text_of(note))
         elif name == "altChunk":
             flow.parts += [self._chunk_text(self._parts.pop(attribute(element, "id"))), "\n"]
-        elif not _is_unseen(element, name):
+        elif not self._is_unseen(element, name):
             # Alternatives are one thing drawn for newer and older versions of Word.
             for child in element[:1] if name == "AlternateContent" else element:
                 self._visit(child, flow)
-            if name == "p" and element.find("{*}pPr/{*}rPr/{*}del") is None:
+            if name == "p" and not _runs_on(element):
                 flow.end_paragraph()
+
+    def _is_unseen(self, element: Element, name: str) -> bool:
+        if name == "sdt":  # A form's "Click here to enter text".
+            return bool(_switch(element, "{*}sdtPr/{*}showingPlcHdr"))
+        if name != "r":
+            return name in _UNSEEN
+        direct = _switch(element, "{*}rPr/{*}vanish")
+        if direct is not None or not self._hidden:
+            return bool(direct)
+        styles = [
+            _setting(element, "{*}rPr/{*}rStyle"),
+            _setting(next(element.iterancestors("{*}p"), element), "{*}pPr/{*}pStyle"),
+            _setting(next(element.iterancestors("{*}tbl"), element), "{*}tblPr/{*}tblStyle"),
+        ]
+        # In Word, a hidden style inside a hidden style shows its text.
+        return sum(style in self._hidden for style in styles) % 2 == 1
 
     def _chunk_text(self, part: str) -> str:
         """Web editors export their HTML inside an otherwise empty document."""
@@ -90,12 +123,10 @@ class _Document:
         return webpage_text(data) or ""
 
 
-def _is_unseen(element: Element, name: str) -> bool:
-    if name == "r":
-        return _is_on(element, "{*}rPr/{*}vanish")
-    if name == "sdt":  # A form's "Click here to enter text".
-        return _is_on(element, "{*}sdtPr/{*}showingPlcHdr")
-    return name in _UNSEEN
+def _runs_on(paragraph: Element) -> bool:
+    """Whether its end was deleted, or it is a drop cap: the first letter of the next paragraph."""
+    is_drop_cap = _setting(paragraph, "{*}pPr/{*}framePr", "dropCap") in ("drop", "margin")
+    return is_drop_cap or paragraph.find("{*}pPr/{*}rPr/{*}del") is not None
 
 
 def docx_text(archive: zipfile.ZipFile) -> str:

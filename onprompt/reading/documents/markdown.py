@@ -5,19 +5,30 @@ from functools import cache
 
 from markdown_it import MarkdownIt
 
+from onprompt.reading.checks import TOO_LARGE, FileProblem
 from onprompt.reading.documents.webpage import markup_text
 
 _FRONT_MATTER = re.compile(r"\A---\r?\n[\w-]+:.*?\n(?:---|\.\.\.)\r?\n", re.DOTALL)
 _NOTE_MARK = re.compile(r"^\[\^\w+\]:|\[\^\w+\]", re.MULTILINE)
 _TASK_BOX = re.compile(r"^\[[ xX]\] ", re.MULTILINE)
+# A list and its item are a level each. The parser drops all that follows a deeper one.
+_DEEPEST = 120
 
 
 @cache
 def _renderer() -> MarkdownIt:
     # Writers indent paragraphs without meaning code, and a kept line end shows a word hyphenated across it.
-    return MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"]).disable("code")
+    return (
+        MarkdownIt("commonmark", {"breaks": True, "maxNesting": _DEEPEST})
+        .enable(["table", "strikethrough"])
+        .disable("code")
+    )
 
 
 def markdown_text(source: str) -> str:
     source = _NOTE_MARK.sub("", _FRONT_MATTER.sub("", source))
-    return _TASK_BOX.sub("", markup_text(_renderer().render(source)))
+    parser = _renderer()
+    tokens = parser.parse(source)
+    if any(token.level >= _DEEPEST - 1 for token in tokens):
+        raise FileProblem(TOO_LARGE, "Lists or quotations are nested too deep. Save it as plain text.")
+    return _TASK_BOX.sub("", markup_text(parser.renderer.render(tokens, parser.options, {})))

@@ -1,7 +1,7 @@
 """What docx and odt share: XML parts in a zip, and text that flows around notes and boxes."""
 
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from lxml import etree
@@ -10,6 +10,9 @@ from onprompt.reading.archives import read_member
 from onprompt.reading.checks import MAX_TAGS, TOO_LARGE, FileProblem
 
 Element = etree._Element
+
+# Styles may be each other's parents in a damaged file.
+_LONGEST_LINEAGE = 50
 
 
 @dataclass
@@ -32,6 +35,19 @@ def lines_of(texts: Iterable[str]) -> str:
     """The lines that are not blank, each with its line end."""
     lines = (line.strip() for text in texts for line in text.split("\n"))
     return "".join(f"{line}\n" for line in lines if line)
+
+
+def hidden_styles(styles: Mapping[str, tuple[str, bool | None]]) -> set[str]:
+    """The styles that hide their text. Each has its parent's name, and what it says itself, if anything."""
+
+    def hides(name: str) -> bool:
+        for _ in range(_LONGEST_LINEAGE):
+            name, says = styles.get(name, ("", False))
+            if says is not None:
+                return says
+        return False
+
+    return set(filter(hides, styles))
 
 
 def parse_part(archive: zipfile.ZipFile, name: str) -> Element:

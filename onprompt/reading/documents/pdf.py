@@ -10,9 +10,13 @@ from contextlib import closing
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from indexes.analysis.analyser import is_english
 from onprompt.reading import checks
 from onprompt.reading.checks import FileProblem
+from onprompt.reading.documents.ligatures import UNDECODED, mend_ligatures
+from onprompt.reading.documents.office import lines_of
 from onprompt.reading.documents.page_furniture import Line, body_lines
+from onprompt.reading.documents.pdf_annotations import Typed, take_typed
 
 # PDFium may be used by one thread at a time.
 _LOCK = threading.Lock()
@@ -21,40 +25,70 @@ _LINE_HYPHEN = "\x02"
 _LINE = re.compile(rf"[^\s{_LINE_HYPHEN}][^\r\n{_LINE_HYPHEN}]*{_LINE_HYPHEN}?")
 _BULLET = re.compile(r"^[•◦▪▫●○■□‣⁃\uf000-\uf0ff][\s\u200b]*")
 _GLUED_DIGITS = re.compile(r"(?<=[^\s\d])\d{1,3}\b")
-_UNDECODED = re.compile(r"[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+_UNDECODED = re.compile(f"[{UNDECODED}]")
 # A scanning app stamps a few words of real text on its pictures.
 _STAMP_WORDS = 12
+# As shares of the font's size: the narrowest letter is twice this wide, and a drop cap at least this tall.
+_OVERPRINT = 0.1
+_DROP_CAP = 1.8
+
+# Where each letter has been drawn, by the height in whole points.
+_Drawn = dict[tuple[str, int], list[tuple[float, float]]]
 
 
 def pdf_text(data: bytes) -> tuple[str, str]:
-    """The text, and a remark if some pages are pictures."""
+    """The text, and remarks on whatever could not be read with certainty."""
     with _LOCK:
         try:
             with closing(pdfium.PdfDocument(data)) as document:
-                pages, pictures = _pages(document)
+                pages, typed, pictures = _pages(document)
         except pdfium.PdfiumError as error:
             is_locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
             raise (checks.locked() if is_locked else checks.damaged("a PDF")) from error
-    if pictures and pictures >= sum(map(bool, pages)):
+    text, boxes_remark = _with_typed(body_lines(pages), typed)
+    has_typed = any(page.answers or page.boxes for page in typed) and len(text.split()) > _STAMP_WORDS
+    if pictures and pictures >= sum(map(bool, pages)) and not has_typed:
         raise checks.pictures_only()
-    text = "\n".join(filter(None, (_BULLET.sub("", line) for line in body_lines(pages))))
     if len(_UNDECODED.findall(text)) > len(text) / 5:
         fix = "Export it again from the original, or run text recognition (OCR) on it."
         raise FileProblem(checks.SCANNED, f"The PDF's fonts do not say which letters they draw. {fix}")
+    text, letters_remark = mend_ligatures(text)
     remark = f"Pages that are pictures were not read: {pictures} of {len(pages)}." if pictures else ""
-    return _UNDECODED.sub("", text), remark
+    return _UNDECODED.sub("", text), " ".join(filter(None, (remark, boxes_remark, letters_remark)))
 
 
-def _pages(document: pdfium.PdfDocument) -> tuple[list[list[Line]], int]:
-    """Each page's lines, and the number of pages that are pictures."""
+def _with_typed(pages: list[list[str]], typed: list[Typed]) -> tuple[str, str]:
+    """The pages' lines with what was typed on them, and a remark about any free text boxes.
+
+    Teachers comment in such boxes and students answer in them. They count if they hold most of the words.
+    """
+    lines = [
+        [_BULLET.sub("", line) for line in page] + on.answers for page, on in zip(pages, typed, strict=True)
+    ]
+    boxed = sum(len(box.split()) for on in typed for box in on.boxes)
+    remark = (
+        f"Text boxes added to the PDF ({boxed} words) were taken for comments and not read." if boxed else ""
+    )
+    if boxed > sum(len(line.split()) for page in lines for line in page):
+        lines = [page + on.boxes for page, on in zip(lines, typed, strict=True)]
+        remark = f"Text boxes added to the PDF ({boxed} words) were read: check that they are not comments."
+    return lines_of(line.replace("\r", "\n") for page in lines for line in page).rstrip("\n"), remark
+
+
+def _pages(document: pdfium.PdfDocument) -> tuple[list[list[Line]], list[Typed], int]:
+    """Each page's lines, what was typed on it, and the number of pages that are pictures."""
     if len(document) > checks.MAX_PAGES:
         raise FileProblem(
             checks.TOO_LONG, f"The PDF is over the limit of {checks.MAX_PAGES:,} pages. Split it."
         )
-    pages, pictures, characters = [], 0, 0
+    pages, typed, pictures, characters = [], [], 0, 0
+    fields: set[tuple[str, str]] = set()
+    document.init_forms()
     for number in range(len(document)):
         with closing(document[number]) as page:
-            # What was typed into a form's boxes becomes part of the page, in memory only.
+            typed.append(take_typed(document, page, fields))
+            characters += sum(map(len, typed[-1].answers + typed[-1].boxes))
+            # What else is drawn on the page, such as handwriting, becomes part of it, in memory only.
             raw.FPDFPage_Flatten(page, raw.FLAT_PRINT)
         with closing(document[number]) as page, closing(page.get_textpage()) as text:
             characters += text.count_chars()
@@ -64,7 +98,7 @@ def _pages(document: pdfium.PdfDocument) -> tuple[list[list[Line]], int]:
             is_picture = _is_picture(page, sum(len(line.text.split()) for line in lines))
         pages.append([] if is_picture else lines)
         pictures += is_picture
-    return pages, pictures
+    return pages, typed, pictures
 
 
 def _is_picture(page: pdfium.PdfPage, words: int) -> bool:
@@ -93,13 +127,56 @@ def _lines(page: pdfium.PdfPage, text: pdfium.PdfTextPage) -> Iterator[Line]:
         is_note_mark = _size(text, digits.start()) < 0.9 * _size(text, digits.start() - 1)
         return " " * len(digits[0]) if is_note_mark else digits[0]
 
+    drawn: _Drawn = {}
+    drop_cap = ""
+    lines = list(_LINE.finditer(_GLUED_DIGITS.sub(unless_raised, characters)))
+    for found, after in zip(lines, [*lines[1:], None], strict=False):
+        size = _size(text, found.start())
+        line = "".join(
+            c for at, c in enumerate(found[0], found.start()) if not _is_overprint(text, at, c, size, drawn)
+        )
+        if after and _is_drop_cap(line, size, after[0], _size(text, after.start())):
+            drop_cap = line.strip()
+            continue
+        if line[1:2] == " " and _is_drop_cap(line[0], size, line[2:], _size(text, found.start() + 2)):
+            line = line[0] + line[2:]
+        line, drop_cap = drop_cap + line.replace(_LINE_HYPHEN, "-"), ""
+        if words := line.encode("utf-16", "surrogatepass").decode("utf-16", "replace").split():
+            level = (_origin(text, found.start())[1] - foot) / height
+            yield Line(" ".join(words), level, size / height, _is_artifact(text, found.start()))
+
+
+def _origin(text: pdfium.PdfTextPage, index: int) -> tuple[float, float]:
     x, y = ctypes.c_double(), ctypes.c_double()
-    for found in _LINE.finditer(_GLUED_DIGITS.sub(unless_raised, characters)):
-        raw.FPDFText_GetCharOrigin(text, found.start(), x, y)
-        line = found[0].replace(_LINE_HYPHEN, "-")
-        words = line.encode("utf-16", "surrogatepass").decode("utf-16", "replace").split()
-        level, size = (y.value - foot) / height, _size(text, found.start()) / height
-        yield Line(" ".join(words), level, size, _is_artifact(text, found.start()))
+    raw.FPDFText_GetCharOrigin(text, index, x, y)
+    return x.value, y.value
+
+
+def _is_overprint(
+    text: pdfium.PdfTextPage,
+    index: int,
+    character: str,
+    size: float,
+    drawn: _Drawn,
+) -> bool:
+    """Whether a letter is drawn again a hair's breadth away, which is how a font without bold is made bold."""
+    if character.isspace():
+        return False
+    point = _origin(text, index)
+    level = round(point[1])
+    near = (other for step in (-1, 0, 1) for other in drawn.get((character, level + step), [])[-50:])
+    is_twin = any(math.dist(point, other) < _OVERPRINT * size for other in near)
+    drawn.setdefault((character, level), []).append(point)
+    # The two letters of an "ff" ligature are in exactly one place.
+    return is_twin and _origin(text, index - 1) != point
+
+
+def _is_drop_cap(letter: str, size: float, rest: str, rest_size: float) -> bool:
+    """A large first letter belongs to the word after it, unless both are words, as in "A car"."""
+    letter, word = letter.strip(), re.match(r"[^\W\d_]*", rest)
+    if len(letter) != 1 or not letter.isupper() or size < _DROP_CAP * rest_size or not (word and word[0]):
+        return False
+    return letter not in "AI" or is_english((letter + word[0]).lower())
 
 
 def _is_artifact(text: pdfium.PdfTextPage, index: int) -> bool:

@@ -1,7 +1,7 @@
 """Rich Text Format.
 
-striprtf decodes it, but would show deleted text, bullets and links' addresses and lose notes and text boxes.
-So the source is first reduced to what a reader sees.
+striprtf reads it, but would show deleted text, bullets and links' addresses, lose notes and text boxes, and
+take the wrong font's character set. So the source is first reduced to what a reader sees, in Unicode.
 """
 
 import re
@@ -12,11 +12,14 @@ from striprtf.striprtf import rtf_to_text
 
 from onprompt.reading.checks import MAX_CHARACTERS, damaged, pictures_only, too_many_characters
 from onprompt.reading.documents.office import lines_of
-from onprompt.reading.encoding import decode
+from onprompt.reading.documents.rtf_encodings import Encodings, declared_encodings
 
-_TOKEN = re.compile(r"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'[0-9a-fA-F]{2}|\\.|[{}]|[^\\{}]+", re.DOTALL)
+_TOKEN = re.compile(
+    r"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|(?:\\'[0-9a-fA-F]{2}|\\[\\{}]|[^\\{}]+)++|\\.|[{}]", re.DOTALL
+)
+_ESCAPE = re.compile(rb"\\'(..)|\\(.)|[\r\n]")
 _UNSEEN = frozenset(
-    """* pict listtext pntext fldinst shprslt sp info stylesheet annotation nonesttables NeXTGraphic
+    """* fonttbl pict listtext pntext fldinst shprslt sp info stylesheet annotation nonesttables NeXTGraphic
     header headerf headerl headerr footer footerf footerl footerr""".split()  # noqa: SIM905
 )
 # Some programs write the marker of a list item as text.
@@ -32,7 +35,8 @@ class _Group:
     sink: list[str] | None
     hidden: bool = False
     deleted: bool = False
-    fallback_length: str = "1"
+    fallback_length: int = 1
+    font: str = ""
 
 
 def _tokens(source: str) -> Iterator[tuple[str, str, str]]:
@@ -53,44 +57,59 @@ def _after(group: _Group, word: str, number: str) -> _Group:
         case "deleted":
             return replace(group, deleted=number != "0")
         case "plain":
-            return replace(group, hidden=False, deleted=False)
+            return replace(group, hidden=False, deleted=False, font="")
         case "uc":
-            return replace(group, fallback_length=number or "1")
+            return replace(group, fallback_length=max(0, int(number or 1)))
+        case "f":
+            return replace(group, font=number)
     return replace(group, sink=None) if word in _UNSEEN else group
+
+
+def _decoded(token: str, skip: int, group: _Group, encodings: Encodings) -> tuple[str, int]:
+    """A run of text without its first `skip` bytes, and how many bytes are still to be skipped after it."""
+    source = token.encode("latin-1")
+    data = _ESCAPE.sub(
+        lambda found: bytes.fromhex(found[1].decode()) if found[1] else found[2] or b"", source
+    )
+    text = data[skip:].decode(encodings.of(group.font), "replace")
+    return re.sub(r"[\\{}]", r"\\\g<0>", text), max(0, skip - len(data))
 
 
 def _visible_source(source: str) -> str:
     body: list[str] = []
     asides: list[list[str]] = []
-    stack, group, length = [], _Group(body), 0
+    encodings = declared_encodings(source)
+    stack, group, length, skip, is_drop_cap = [], _Group(body), 0, 0, False
     for token, word, number in _tokens(source):
+        skip, to_skip = 0, skip
         if token == "{":
             stack.append(group)
-            if group.sink is not None:
-                group.sink.append(token)
         elif token == "}":
             group = stack.pop()
             if not stack:
-                return "".join([*body, *("".join(["{\\par", *aside, "}"]) for aside in asides), "}"])
-            if group.sink is not None:
-                group.sink.append(token)
+                return "".join([*body, *("".join(["{\\par ", *aside, "}"]) for aside in asides), "}"])
         elif word in _ASIDES and not (group.hidden or group.deleted):
-            asides.append([f"\\uc{group.fallback_length} "])
-            group = replace(group, sink=asides[-1])
+            asides.append([])
+            group, token = replace(group, sink=asides[-1]), ""
         else:
             group = _after(group, word, number)
-            if group.sink is not None and (word in ("uc", "f") or not (group.hidden or group.deleted)):
-                group.sink.append(_respelled(token, word, number))
-                length += 0 if word else len(token)
-                if length > MAX_CHARACTERS:
-                    raise too_many_characters()
+            if group.sink is None or group.hidden or group.deleted:
+                continue
+            if word == "u":
+                # What follows a Unicode character stands in for it in old programs.
+                token, skip = f"\\uc0\\u{number} ", group.fallback_length
+            elif word == "dropcapli" or (word == "par" and is_drop_cap):
+                token, is_drop_cap = "", word != "par"
+            elif word:
+                token = "\\par " if word in _BREAKS else f"\\{word}{number} "
+            elif token[0] != "\\" or token[1] in "'\\{}":
+                token, skip = _decoded(token, to_skip, group, encodings)
+            length += word == "u" if word else len(token)
+            if length > MAX_CHARACTERS:
+                raise too_many_characters()
+        if group.sink is not None:
+            group.sink.append(token)
     raise damaged("a whole RTF document")
-
-
-def _respelled(token: str, word: str, number: str) -> str:
-    if word:
-        return "\\par " if word in _BREAKS else f"\\{word}{number} "
-    return token if token.isascii() else decode(token.encode("latin-1"))
 
 
 def rtf_text(data: bytes) -> str:
