@@ -15,10 +15,11 @@ def encoding_of(data: bytes, among: Sequence[str] | None = FOR_TEXT) -> str:
     """Raises a FileProblem if the bytes are not text."""
     import chardet
 
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=among, prefer_superset=True)
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=among, prefer_superset=False)
     if not found["encoding"]:
         raise damaged("text")
-    return found["encoding"]
+    # As in browsers: the two differ only in Windows' quotes, which may come after the bytes that were judged.
+    return "cp1252" if found["encoding"] == "ISO-8859-1" else found["encoding"]
 
 
 def decode(data: bytes, among: Sequence[str] | None = FOR_TEXT) -> str:

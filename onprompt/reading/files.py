@@ -8,11 +8,9 @@ import zipfile
 from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
-from typing import IO
-
-from natsort import natsort_keygen, ns
+from typing import IO, Any
 
 from indexes.errors import OnpromptError
 from onprompt.reading import checks
@@ -25,7 +23,6 @@ _LITTER = re.compile(
     r"|(eh)?thumbs\.db|desktop\.ini|\$recycle\.bin|system volume information",
     re.IGNORECASE | re.DOTALL,
 )
-_natural = natsort_keygen(alg=ns.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -90,6 +87,14 @@ def readable_name(name: str) -> str:
     return name if name.isascii() else unicodedata.normalize("NFC", decode_name(os.fsencode(name)))
 
 
+@cache
+def _natural() -> Callable[[Any], Any]:
+    """The key that sorts essay2 before essay10."""
+    from natsort import natsort_keygen, ns
+
+    return natsort_keygen(alg=ns.IGNORECASE)
+
+
 def disk_file(path: Path, name: str) -> File:
     try:
         size = path.stat().st_size
@@ -144,7 +149,7 @@ def _folder(folder: Path, prefix: str, skip: Collection[Path], above: tuple[Path
     except OSError as error:
         yield _failed(prefix.rstrip("/") or readable_name(folder.name), _unreadable(error))
         return
-    for entry in sorted(sorted(names), key=_natural):
+    for entry in sorted(sorted(names), key=_natural()):
         if _LITTER.fullmatch(entry) or _is_page_assets(entry, names):
             continue
         path, name = folder / entry, prefix + readable_name(entry)
@@ -199,4 +204,4 @@ def _members(archive: zipfile.ZipFile, allowance: _Allowance) -> list[tuple[str,
         and not any(map(_LITTER.fullmatch, name.split("/")))
         and not _is_page_assets(name.rpartition("/")[0], names)
     ]
-    return sorted(kept, key=lambda member: (_natural(member[0].split("/")), member[0]))
+    return sorted(kept, key=lambda member: (_natural()(member[0].split("/")), member[0]))

@@ -18,6 +18,7 @@ _DAMAGED = (
     "Some of the PDF's letters are damaged, which may lower its score. Use the original document if you can."
 )
 # An ordinary character must mend this many different words, to rule out chance and slips of the finger.
+# One fewer will do if the text never has the ligature's letters.
 _ENOUGH_WORDS = 3
 
 
@@ -25,7 +26,7 @@ def _strangers(word: str) -> set[str]:
     return set(_STRANGER.findall(word[1:] if word[:1].isascii() and word[:1].isupper() else word))
 
 
-def _stands_for(character: str, words: set[str]) -> str:
+def _stands_for(character: str, words: set[str], text: str) -> str:
     """The ligature that turns most of the words into English, if any does."""
     mended = Counter(
         ligature
@@ -34,7 +35,8 @@ def _stands_for(character: str, words: set[str]) -> str:
         if is_english(word.replace(character, ligature).lower())
     )
     ligature, count = mended.most_common(1)[0] if mended else ("", 0)
-    enough = 1 if _UNNAMED.match(character) else max(_ENOUGH_WORDS, len(words) / 2)
+    is_absent = ligature not in text
+    enough = 1 if _UNNAMED.match(character) else max(_ENOUGH_WORDS - is_absent, len(words) / 2)
     return ligature if count >= enough else ""
 
 
@@ -67,21 +69,21 @@ def mend_ligatures(text: str) -> tuple[str, str]:
     meanings = {
         character: ligature
         for character, words in suspects.items()
-        if (len(words) >= _ENOUGH_WORDS or _UNNAMED.match(character))
-        and (ligature := _stands_for(character, words))
+        if (len(words) > 1 or _UNNAMED.match(character)) and (ligature := _stands_for(character, words, text))
     }
 
     def mended(found: re.Match[str]) -> str:
         word = _EDGES.sub("", found[0])
-        strangers = _strangers(word) & meanings.keys()
-        if not strangers or not any(map(str.islower, word)):
+        strangers = meanings.keys() & set(word)
+        if not strangers or not any(map(str.islower, word)) or is_english(word.lower()):
             return found[0]
         # A font may give one name to all the ligatures that it cannot name.
         tries = [meanings, *(dict.fromkeys(strangers, each) for each in _LIGATURES)]
-        start = int(word[0].isascii() and word[0].isupper())
-        spellings = [word[:start] + word[start:].translate(str.maketrans(each)) for each in tries]
+        spellings = [word.translate(str.maketrans(each)) for each in tries]
         known = (each for each in spellings if is_english(each.lower()))
-        is_inside = not strangers & {word[0], word[-1]} or all(map(_UNNAMED.match, strangers))
+        is_inside = all(
+            _UNNAMED.match(each) or re.search(f"[a-z]{re.escape(each)}[a-z]", word) for each in strangers
+        )
         return found[0].replace(word, next(known, spellings[0] if is_inside else word))
 
     text = _WORD.sub(mended, text) if meanings else text

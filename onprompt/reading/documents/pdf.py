@@ -159,7 +159,7 @@ def _is_overprint(
     size: float,
     drawn: _Drawn,
 ) -> bool:
-    """Whether a letter is drawn again a hair's breadth away, which is how a font without bold is made bold."""
+    """Whether a letter is drawn again a hair's breadth away, as is done to make it look bold."""
     if character.isspace():
         return False
     point = _origin(text, index)

@@ -3,7 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, filterfalse, islice
 
 _opens_with_id = re.compile(r"[\w.-]*\d[\w.-]*\t").match
 _STRAY_QUOTES = "The row has stray quotes: check that its text was read whole."
@@ -20,13 +20,9 @@ class Lines:
 
     def __iter__(self) -> Iterator[str]:
         """An iterator does not see lines that are put back after it has started."""
-        while self._waiting:
-            self.taken.append(self._waiting.popleft())
-            yield self.taken[-1]
-        take = self.taken.append
-        for line in self._lines:
-            take(line)
-            yield line
+        waiting = (self._waiting.popleft() for _ in range(len(self._waiting)))
+        # `append` returns None, so every line is kept and passed on, without a call into Python.
+        return filterfalse(self.taken.append, chain(waiting, self._lines))
 
     def next_row(self) -> None:
         self.done += len(self.taken)
