@@ -17,6 +17,7 @@ from onprompt.reading.platforms import Downloads, Submission
 from onprompt.reading.receipts import read_receipt
 from onprompt.reading.tables.columns import Columns, essay_roles, key, named_column
 from onprompt.reading.tables.essays import table_essays
+from onprompt.reading.tables.header import is_empty
 from onprompt.reading.tables.opening import is_table, open_table
 from onprompt.reading.tables.rows import is_own_output
 from onprompt.reading.unclear import UnclearTable
@@ -160,8 +161,8 @@ def _message(problem: FileProblem, understood: Understood) -> str:
 def _table_essays(file: File, name: str, prefix: str, request: _Request) -> Iterator[Essay]:
     columns = request.columns
     with open_table(file, essay_roles(columns), columns.sheet) as table:
-        if not table.header or is_own_output(table.header):
-            request.understood.skipped.append((name, _OWN_RESULT if table.header else "It has no rows."))
+        if is_own_output(table.header) or is_empty(table):
+            request.understood.skipped.append((name, _OWN_RESULT if table.sample else "It has no rows."))
             return
         if request.metadata:
             columns = request.metadata.left_for(table.header, columns)

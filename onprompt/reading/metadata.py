@@ -140,7 +140,7 @@ class Metadata:
             source_text=row.source_text or essay.source_text,
             student=row.student or essay.student,
             platform_id=essay.platform_id or row.platform_id,
-            extra={**{name: row.extra[name] for name in self._kept}, **essay.extra},
+            extra={**{name: row.extra[name].strip() for name in self._kept}, **essay.extra},
         )
 
     def _alone(self, essay: Essay, remark: str) -> Essay:

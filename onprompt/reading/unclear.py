@@ -23,7 +23,13 @@ class UnclearTable(FileProblem):
     """
 
     def __init__(
-        self, cause: str, setting: str, choices: Sequence[str], candidates: Sequence[str] = (), fix: str = ""
+        self,
+        cause: str,
+        setting: str,
+        choices: Sequence[str],
+        candidates: Sequence[str] = (),
+        fix: str = "",
+        otherwise: str = "",
     ) -> None:
         self.setting = setting
         self.choices = tuple(name.strip() for name in choices if name.strip())
@@ -31,8 +37,9 @@ class UnclearTable(FileProblem):
         kind = "sheet" if setting == "sheet" else "column"
         option = _OPTIONS.get(setting, f"--{setting.replace('_', '-')}-column")
         said = f"{cause} {kind.title()}s found: {listed(self.choices, 40)}."
+        end = f", or {otherwise}." if otherwise else "."
         super().__init__(
             BAD_TABLE,
-            f"{said} {fix or f'Choose one with {option}.'}",
-            f"{said} {fix or f'Choose the {kind}.'}",
+            f"{said} {fix or f'Choose one with {option}{end}'}",
+            f"{said} {fix or f'Choose the {kind}{end}'}",
         )

@@ -154,8 +154,9 @@ def tie(header: Sequence[str], places: Sequence[int], role: Role) -> UnclearTabl
 
 
 def not_found(header: Sequence[str], role: Role) -> UnclearTable:
-    cause = f"Cannot tell which column holds {role.what}: does the table have a header row?"
-    return UnclearTable(cause, role.setting, header)
+    return UnclearTable(
+        f"Cannot tell which column holds {role.what}.", role.setting, header, otherwise="add a header row"
+    )
 
 
 def _usual_column(header: Sequence[str], role: Role, taken: set[int]) -> int | None:

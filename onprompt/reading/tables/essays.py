@@ -58,7 +58,7 @@ def table_essays(
 
 def _student(cells: list[str], layout: Layout) -> str:
     for places in layout.names:
-        name = " ".join([cells[place].strip() for place in places]).strip()
+        name = " ".join([word for place in places for word in cells[place].rstrip("\0").split()])
         if name not in _NOBODY or len(layout.names) == 1:
             return name
     return ""

@@ -108,3 +108,8 @@ def is_data(table: Table) -> bool:
     return bool(table.number) and any(
         is_stamp(cell) and any(map(is_stamp, table.column(place))) for place, cell in enumerate(table.header)
     )
+
+
+def is_empty(table: Table) -> bool:
+    """Whether there is at most a header, as from a form that nobody has answered. A lone essay is more."""
+    return not table.header or (not table.sample and "timestamp" in map(key, table.header))

@@ -11,6 +11,7 @@ from onprompt.reading.tables.rows import OVERSIZE, Row, Table, sampled
 
 HEADER_OBJECTS = 1_000
 
+_NO_RECORD = ("```", "//", "#")
 # Numbers stay as typed: an id of 1e5 is not 100000.0.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
 
@@ -23,7 +24,11 @@ def _parsed(text: str) -> object:
 
 
 def _records(lines: Iterator[str]) -> Iterator[tuple[int, object]]:
-    numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip() and line[:3] != "```")
+    numbered = (
+        (number, line)
+        for number, line in enumerate(lines, 1)
+        if line.strip() and not line.startswith(_NO_RECORD)
+    )
     for place, (number, line) in enumerate(numbered):
         if place == 0 and line.lstrip().startswith("["):
             yield from _listed(chain([line], lines))
