@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import Any
 
 _PREFIX, _SUFFIX = ".onprompt-", ".tmp"
-# A cache has thousands of files and many writes: a folder that is slow to list is not swept at each.
-_SLOW_SWEEP_SECONDS, _SWEEP_AGAIN_SECONDS = 0.002, 60
+# A cache has thousands of files and many writes, and so large a folder is not listed at each.
+_MANY_FILES, _SWEEP_AGAIN_SECONDS = 200, 60
 _next_sweep: dict[Path, float] = {}
 
 
@@ -36,14 +36,14 @@ def _remove(scratch: Path) -> None:
 
 def _sweep(folder: Path) -> None:
     """Remove the scratch folders of dead processes."""
-    started = time.monotonic()
-    if started < _next_sweep.get(folder, 0):
+    if time.monotonic() < _next_sweep.get(folder, 0):
         return
-    cpu = time.thread_time()
-    found = list(folder.glob(f"{_PREFIX}*{_SUFFIX}"))
-    if time.thread_time() - cpu > _SLOW_SWEEP_SECONDS:
-        _next_sweep[folder] = started + _SWEEP_AGAIN_SECONDS
-    for scratch in found:
+    names: list[str] = []
+    with suppress(PermissionError):  # A drop folder can be written to, but not listed.
+        names = os.listdir(folder)  # noqa: PTH208 (makes no Path of each name)
+    if len(names) > _MANY_FILES:
+        _next_sweep[folder] = time.monotonic() + _SWEEP_AGAIN_SECONDS
+    for scratch in (folder / name for name in names if name.startswith(_PREFIX) and name.endswith(_SUFFIX)):
         with suppress(OSError, NotImplementedError):  # It is in use, or another user's.
             if not scratch.is_symlink() and (scratch / "locked").exists():
                 with _lock(scratch):
