@@ -1,5 +1,6 @@
 """Agreement with human scores: Tables 2 and 5 of Cummins, Yannakoudakis and Briscoe (2016)."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -7,7 +8,8 @@ import numpy as np
 
 from indexes.analysis.analyser import words
 from indexes.errors import OnpromptError
-from onprompt.evaluation.metrics import Estimate, Rows, bootstrap, partial_spearman, pearson, spearman
+from onprompt.evaluation.metrics import Estimate, RanksByGroup, Rows, bootstrap, partial_correlation, pearson
+from onprompt.evaluation.pools import pools
 from onprompt.evaluation.systems import Texts
 from onprompt.marked import Marked
 from scoring.relevance.calibration import essay_relevance
@@ -17,6 +19,7 @@ from scoring.text.matrices import Floats
 # The paper leaves its two prompts with three essays each out of Table 2.
 FEWEST_ESSAYS = 4
 LENGTH = "length"
+_PROMPTS_AT_ONCE = 20
 
 
 @dataclass(frozen=True)
@@ -31,15 +34,13 @@ class AdherenceFigures:
 
 
 def _systems(texts: Texts) -> Iterator[tuple[str, Floats]]:
-    contestants = texts.contestants
     yield from texts.peers()
-    for number, method in enumerate(contestants.methods):
-        measures = texts.overlap(contestants.expansions(texts.prompts, method))
+    for number, (method, measures) in enumerate(texts.overlaps()):
         if number == 0:
             yield "cos(p,s)", measures.cosine
         yield f"{method} p+e", measures.expanded_cosine
         yield f"{method} e\\p", measures.expansion_cosine
-    for name, scorer in contestants.scorers.items():
+    for name, scorer in texts.contestants.scorers.items():
         yield name, essay_relevance(texts.z_scores(scorer))
 
 
@@ -56,47 +57,53 @@ class Judgements:
     def of(cls, marked: Marked) -> "Judgements":
         own = marked.by_prompt()[1]
         ids = [marked.essays[first].prompt_id for first in np.unique(own, return_index=True)[1]]
-        names = [name if name and ids.count(name) == 1 else f"#{at}" for at, name in enumerate(ids, start=1)]
+        uses = Counter(ids)
+        names = [name if name and uses[name] == 1 else f"#{at}" for at, name in enumerate(ids, start=1)]
         lengths = [len(words(for_analyser(text))) for text in marked.texts]
         return cls(own, marked.marks, np.array(lengths, float), names)
 
     def usable_prompts(self) -> list[int]:
-        groups = (self.marks[self.own == prompt] for prompt in range(len(self.names)))
-        return [
-            prompt for prompt, marks in enumerate(groups) if len(marks) >= FEWEST_ESSAYS and np.ptp(marks)
-        ]
+        distinct = np.unique(np.column_stack([self.own, self.marks]), axis=0)[:, 0].astype(int)
+        return np.flatnonzero((np.bincount(self.own) >= FEWEST_ESSAYS) & (np.bincount(distinct) > 1)).tolist()
 
     def figures(self, name: str, scores: Floats, resamples: int) -> AdherenceFigures:
         prompts = self.usable_prompts()
+        score, mark, length = (RanksByGroup(each, self.own) for each in (scores, self.marks, self.lengths))
 
-        def mean_over_prompts(correlate: Callable[[Rows], float]) -> Estimate:
+        def mean_over_prompts(correlate: Callable[[Rows], Floats]) -> Estimate:
             def statistic(rows: Rows) -> float:
-                values = np.array([correlate(rows[self.own[rows] == prompt]) for prompt in prompts])
+                values = correlate(rows)[prompts]
                 return float("nan") if np.isnan(values).all() else float(np.nanmean(values))
 
             return bootstrap(statistic, len(scores), resamples)
 
-        by_prompt = {
-            self.names[at]: spearman(scores[self.own == at], self.marks[self.own == at]) for at in prompts
-        }
+        def without_length(rows: Rows) -> Floats:
+            pairs = (score, mark), (score, length), (mark, length)
+            return partial_correlation(*(one.spearman(other, rows) for one, other in pairs))
+
+        by_prompt = score.spearman(mark, np.arange(len(scores)))
         return AdherenceFigures(
             name,
-            mean_over_prompts(lambda rows: spearman(scores[rows], self.marks[rows])),
-            mean_over_prompts(
-                lambda rows: partial_spearman(scores[rows], self.marks[rows], self.lengths[rows])
-            ),
+            mean_over_prompts(lambda rows: score.spearman(mark, rows)),
+            mean_over_prompts(without_length),
             bootstrap(lambda rows: pearson(scores[rows], self.marks[rows]), len(scores), resamples),
-            {prompt: None if np.isnan(rho) else rho for prompt, rho in by_prompt.items()},
+            {self.names[at]: None if np.isnan(by_prompt[at]) else float(by_prompt[at]) for at in prompts},
         )
 
 
-def evaluate_adherence(texts: Texts, judgements: Judgements, resamples: int) -> list[AdherenceFigures]:
+def own_scores(texts: Texts, judgements: Judgements) -> dict[str, Floats]:
+    """Each system's score for each essay on its own prompt."""
     if not judgements.usable_prompts():
         raise OnpromptError(
             f"No prompt has {FEWEST_ESSAYS} or more essays whose scores differ. Check --score-column."
         )
-    mine = np.arange(len(texts.texts)), judgements.own
-    return [
-        judgements.figures(LENGTH, judgements.lengths, resamples),
-        *(judgements.figures(name, scores[mine], resamples) for name, scores in _systems(texts)),
-    ]
+    scores = {LENGTH: judgements.lengths}
+    for pool in pools(texts, judgements.own, _PROMPTS_AT_ONCE):
+        for name, matrix in _systems(pool.texts):
+            mine = matrix[np.arange(len(pool.rows)), pool.own]
+            scores.setdefault(name, np.empty(len(texts.texts)))[pool.rows] = mine
+    return scores
+
+
+def evaluate_adherence(texts: Texts, judgements: Judgements, resamples: int) -> list[AdherenceFigures]:
+    return [judgements.figures(*each, resamples) for each in own_scores(texts, judgements).items()]

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.int64]
+Truths = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -47,16 +48,33 @@ def own_and_others(scores: Floats, own: Rows) -> tuple[Floats, Floats]:
     return scores[is_own], scores[~is_own].reshape(len(scores), -1)
 
 
+def _crossing(on_passed: Rows, off_passed: Rows, thresholds: int) -> float:
+    """The equal error rate, from how many of the rising thresholds each score reaches."""
+    rejected, caught = (
+        np.cumsum(np.bincount(each.ravel(), minlength=thresholds + 1))[:-1] / each.size
+        for each in (on_passed, off_passed)
+    )
+    return float(np.interp(0.0, np.append(-1, rejected - (1 - caught)), np.append(0, rejected)))
+
+
+def _passed(on_topic: Floats, off_topic: Floats) -> tuple[Rows, Rows, int]:
+    thresholds = np.unique([on_topic, np.nextafter(on_topic, np.inf)])
+    on, off = (np.searchsorted(thresholds, each, "right") for each in (on_topic, off_topic))
+    return on, off, len(thresholds)
+
+
 def equal_error_rate(on_topic: Floats, off_topic: Floats) -> float:
     """The error rate where as many on-topic scores fall below one threshold as off-topic ones reach it.
 
     Between two thresholds the rates are interpolated, so that tied scores are shared.
     """
-    on, off = np.sort(on_topic, axis=None), np.sort(off_topic, axis=None)
-    thresholds = np.unique(np.concatenate([on, np.nextafter(on, np.inf)]))
-    rejected = np.append(0.0, np.searchsorted(on, thresholds) / len(on))
-    accepted = np.append(1.0, 1 - np.searchsorted(off, thresholds) / len(off))
-    return float(np.interp(0.0, rejected - accepted, rejected))
+    return _crossing(*_passed(on_topic, off_topic))
+
+
+def equal_error_estimate(mine: Floats, others: Floats, resamples: int) -> Estimate:
+    """The same from `own_and_others`, with an interval that resamples texts. Scores are sorted only once."""
+    on, off, thresholds = _passed(mine, others)
+    return bootstrap(lambda rows: _crossing(on[rows], off[rows], thresholds), len(mine), resamples)
 
 
 def rank_credit(scores: Floats, own: Rows) -> tuple[Floats, Floats]:
@@ -85,8 +103,27 @@ def spearman(x: Floats, y: Floats) -> float:
     return pearson(_ranks(x), _ranks(y))
 
 
-def partial_spearman(x: Floats, y: Floats, control: Floats) -> float:
-    """Spearman's rho between x and y, with what each shares with `control` taken out."""
-    xy, xc, yc = spearman(x, y), spearman(x, control), spearman(y, control)
+def partial_correlation(xy: Floats, xc: Floats, yc: Floats) -> Floats:
+    """The correlation of x and y, with what each shares with c taken out. NaN where c explains either."""
     unshared = (1 - xc**2) * (1 - yc**2)
-    return float((xy - xc * yc) / np.sqrt(unshared)) if unshared > 1e-12 else float("nan")
+    return np.asarray((xy - xc * yc) / np.sqrt(np.where(unshared > 1e-12, unshared, np.nan)))
+
+
+class RanksByGroup:
+    """Values ranked within their groups, for any resample, in a time that does not grow with the groups."""
+
+    def __init__(self, values: Floats, groups: Rows) -> None:
+        self._groups = groups
+        self._places = np.unique(np.column_stack([groups, values]), axis=0, return_inverse=True)[1].ravel()
+
+    def _centred(self, rows: Rows) -> Floats:
+        places, groups = self._places[rows], self._groups[rows]
+        tied = np.bincount(places)
+        ranks = (np.cumsum(tied) - tied / 2)[places]
+        return np.asarray(ranks - np.bincount(groups, ranks)[groups] / np.bincount(groups)[groups])
+
+    def spearman(self, other: "RanksByGroup", rows: Rows) -> Floats:
+        """Spearman's rho in each group, or NaN where either side is constant."""
+        x, y, count = self._centred(rows), other._centred(rows), self._groups.max() + 1
+        xy, xx, yy = (np.bincount(self._groups[rows], each, count) for each in (x * y, x * x, y * y))
+        return np.asarray(xy / np.sqrt(np.where(xx * yy > 0, xx * yy, np.nan)))

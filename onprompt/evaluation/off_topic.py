@@ -1,22 +1,27 @@
-"""Every essay is paired with every prompt of its set. Its own prompt is on topic, and the others are not."""
+"""Every essay is paired with every prompt of its pool. Its own prompt is on topic, and the others are not."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from indexes.errors import OnpromptError
 from onprompt.evaluation.metrics import (
     Estimate,
     Rows,
+    Truths,
     bootstrap,
+    equal_error_estimate,
     equal_error_rate,
     own_and_others,
     rank_credit,
 )
-from onprompt.evaluation.systems import COHORT, Texts
+from onprompt.evaluation.pools import MOST_PROMPTS, Pool, check_prompts, pools
+from onprompt.evaluation.systems import COHORT, FAST, RELEVANCE, Texts
 from onprompt.scorer import Scorer
-from scoring.relevance.cohort import cohort_z_scores
+from scoring.relevance.calibration import essay_relevance
+from scoring.relevance.cohort import FEWEST_ESSAYS, cohort_z_scores
 from scoring.text.matrices import Floats
 from scoring.verdict import definiteness, off_topic
 
@@ -35,11 +40,12 @@ class OffTopicFigures:
     missed: Estimate | None = None
 
 
-def check_prompts(prompts: Sequence[str]) -> None:
-    if len(prompts) < 2:
-        raise OnpromptError(
-            "This evaluation swaps essays between prompts. Give essays on two or more, with --prompts."
-        )
+class _Class(NamedTuple):
+    """The essays of one class, and then its strays, as --cohort scores them."""
+
+    z_scores: Floats
+    flagged: Truths
+    refused: bool
 
 
 def _mean(values: Floats, resamples: int) -> Estimate:
@@ -47,24 +53,22 @@ def _mean(values: Floats, resamples: int) -> Estimate:
 
 
 def figures(
-    name: str, scores: Floats, own: Rows, resamples: int, thresholds: Floats | None = None
+    name: str, scores: Floats, own: Rows, resamples: int, flagged: Truths | None = None
 ) -> OffTopicFigures:
-    """`scores` and `thresholds` are essays × prompts. The intervals resample essays."""
-    mine, others = own_and_others(scores, own)
-    rate = bootstrap(lambda rows: equal_error_rate(mine[rows], others[rows]), len(mine), resamples)
+    """`scores` and `flagged` are essays × prompts. The intervals resample essays."""
     errors: list[Estimate] = []
-    if thresholds is not None:
-        on, off = own_and_others(off_topic(scores, thresholds).astype(np.float64), own)
+    if flagged is not None:
+        on, off = own_and_others(flagged.astype(np.float64), own)
         errors = [_mean(on, resamples), _mean(1 - off.mean(axis=1), resamples)]
+    rate = equal_error_estimate(*own_and_others(scores, own), resamples)
     return OffTopicFigures(name, rate, _mean(rank_credit(scores, own)[0], resamples), *errors)
 
 
-def _thresholds(scorer: Scorer, texts: Texts) -> Floats:
-    definite = definiteness([scorer.expand(prompt).prompt for prompt in texts.prompts])
-    return scorer.rule.alone(definite, texts.lengths[:, None])
+def _flagged(z_scores: Floats, thresholds: Floats) -> Truths:
+    return off_topic(essay_relevance(z_scores).round(6), thresholds)
 
 
-def _cohorts(own: Rows, prompt: int) -> Iterator[Rows]:
+def _members(own: Rows, prompt: int) -> Iterator[Rows]:
     """Each essay of a prompt is in one class a round. A class is followed by its strays."""
     random, strangers = np.random.default_rng(prompt), np.flatnonzero(own != prompt)
     for _ in range(_COHORT_ROUNDS):
@@ -73,23 +77,24 @@ def _cohorts(own: Rows, prompt: int) -> Iterator[Rows]:
             yield np.append(group, random.choice(strangers, STRAYS, replace=len(strangers) < STRAYS))
 
 
-def cohort_figures(
-    scorer: Scorer, texts: Texts, own: Rows, z_scores: Floats, resamples: int
-) -> OffTopicFigures | None:
-    """Classes of about 25 essays, each with 3 strays from other prompts. None if --cohort refuses all."""
-    alone, in_cohort = _thresholds(scorer, texts), scorer.rule.in_cohort(texts.lengths)
-    scores, flagged, used = [], [], False
+def _classes(scorer: Scorer, pool: Pool, z_scores: Floats, flagged_alone: Truths) -> Iterator[_Class]:
+    """Classes of about 25 essays, each with 3 strays from other prompts."""
+    texts, thresholds = pool.texts, scorer.rule.cohort_threshold(pool.texts.lengths)
     with scorer.model.space() as space:
-        points = space.essay_points(texts.texts, [scorer.expand(prompt) for prompt in texts.prompts], own)
-        for prompt in range(len(texts.prompts)):
-            for rows in _cohorts(own, prompt):
+        points = space.essay_points(texts.texts, [scorer.expand(each) for each in texts.prompts], pool.own)
+        for prompt in np.unique(pool.own).tolist():
+            for rows in _members(pool.own, prompt):
                 cohort = cohort_z_scores(space, points[rows], z_scores[rows, prompt])
-                thresholds = alone[rows, prompt] if cohort.refusal else in_cohort[rows]
-                scores.append(cohort.z_scores)
-                flagged.append(off_topic(cohort.z_scores, thresholds).astype(np.float64))
-                used |= not cohort.refusal
-    if not used:
-        return None
+                flagged = (
+                    flagged_alone[rows, prompt]
+                    if cohort.refusal
+                    else _flagged(cohort.z_scores, thresholds[rows])
+                )
+                yield _Class(cohort.z_scores, flagged, bool(cohort.refusal))
+
+
+def _cohort_figures(name: str, classes: Sequence[_Class], resamples: int) -> OffTopicFigures:
+    scores, flagged = [each.z_scores for each in classes], [each.flagged.astype(float) for each in classes]
 
     def pooled(values: Sequence[Floats], chosen: Rows) -> tuple[Floats, Floats]:
         on = np.concatenate([values[at][:-STRAYS] for at in chosen])
@@ -97,25 +102,60 @@ def cohort_figures(
 
     # Every essay is met once a round, so a resample of one round's size gives an honest interval.
     def estimate(statistic: Callable[[Rows], float]) -> Estimate:
-        return bootstrap(statistic, len(scores), resamples, draws=len(scores) // _COHORT_ROUNDS)
+        return bootstrap(statistic, len(classes), resamples, draws=len(classes) // _COHORT_ROUNDS)
 
     return OffTopicFigures(
-        COHORT,
+        name,
         estimate(lambda chosen: equal_error_rate(*pooled(scores, chosen))),
         wrongly_flagged=estimate(lambda chosen: float(pooled(flagged, chosen)[0].mean())),
         missed=estimate(lambda chosen: float(1 - pooled(flagged, chosen)[1].mean())),
     )
 
 
+class Swaps:
+    """Each system's `scores`, essays × the prompts of their pool. `own` has each essay's own column."""
+
+    def __init__(self, texts: Texts, own: Rows) -> None:
+        check_prompts(texts.prompts)
+        shape = len(own), min(len(texts.prompts), MOST_PROMPTS)
+        self.own = np.empty_like(own)
+        self.scores: dict[str, Floats] = defaultdict(lambda: np.empty(shape))
+        self._flagged: dict[str, Truths] = defaultdict(lambda: np.empty(shape, bool))
+        self._classes: dict[str, list[_Class]] = defaultdict(list)
+        self._has_classes = np.bincount(own).max() + STRAYS >= FEWEST_ESSAYS
+        for pool in pools(texts, own, MOST_PROMPTS):
+            self._add(pool)
+
+    def _add(self, pool: Pool) -> None:
+        texts, rows = pool.texts, pool.rows
+        self.own[rows] = pool.own
+        for name, scores in texts.peers():
+            self.scores[name][rows] = scores
+        for method, measures in texts.overlaps():
+            self.scores[f"{method} p+e"][rows] = measures.expanded_cosine
+        for name, scorer in texts.contestants.scorers.items():
+            definite = definiteness([scorer.expand(prompt).prompt for prompt in texts.prompts])
+            self.scores[name][rows] = z_scores = texts.z_scores(scorer)
+            flagged = _flagged(z_scores, scorer.rule.threshold(definite, texts.lengths[:, None]))
+            self._flagged[name][rows] = flagged
+            if self._has_classes and scorer.settings.fast == texts.contestants.settings.fast:
+                row = COHORT + name.removeprefix(FAST).removeprefix(RELEVANCE)
+                self._classes[row] += _classes(scorer, pool, z_scores, flagged)
+
+    def figures(self, resamples: int) -> list[OffTopicFigures]:
+        """There is no row for --cohort if it refuses every class."""
+        return [
+            *(
+                figures(name, scores, self.own, resamples, self._flagged.get(name))
+                for name, scores in self.scores.items()
+            ),
+            *(
+                _cohort_figures(name, classes, resamples)
+                for name, classes in self._classes.items()
+                if not all(each.refused for each in classes)
+            ),
+        ]
+
+
 def evaluate_off_topic(texts: Texts, own: Rows, resamples: int) -> list[OffTopicFigures]:
-    check_prompts(texts.prompts)
-    contestants = texts.contestants
-    table = [figures(name, scores, own, resamples) for name, scores in texts.peers()]
-    for method in contestants.methods:
-        scores = texts.overlap(contestants.expansions(texts.prompts, method)).expanded_cosine
-        table.append(figures(f"{method} p+e", scores, own, resamples))
-    for name, scorer in contestants.scorers.items():
-        z_scores = texts.z_scores(scorer)
-        table.append(figures(name, z_scores, own, resamples, _thresholds(scorer, texts)))
-    cohort = cohort_figures(scorer, texts, own, z_scores, resamples)
-    return [*table, cohort] if cohort else table
+    return Swaps(texts, own).figures(resamples)

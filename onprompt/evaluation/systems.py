@@ -1,5 +1,6 @@
 """The systems that are compared. Each gives a score for every text and every prompt."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,8 +13,8 @@ from indexes.store.index import Index
 from indexes.vectors import trained_methods
 from onprompt.scorer import Scorer
 from onprompt.settings import Settings
-from prf.expansion import Expansion
-from scoring.encoder.onnx import FULL_PRECISION, OnnxEncoder
+from prf.expansion import Expander, Expansion
+from scoring.encoder.onnx import FULL_PRECISION, EncoderUnavailableError, OnnxEncoder
 from scoring.encoder.protocol import Encoder
 from scoring.published.overlap import Overlap, overlap
 from scoring.text import matrices
@@ -24,7 +25,8 @@ from scoring.text.sentences import Sentence, split_sentences
 
 TFIDF, ENCODER = "tf-idf", "all-MiniLM-L6-v2"
 RELEVANCE, FAST, COHORT = "relevance", "relevance --fast", "relevance --cohort"
-_TEXTS_AT_ONCE = 1000
+_TEXTS_AT_ONCE = 500
+_log = logging.getLogger("onprompt")
 
 
 def in_pieces(count: int, size: int, score: Callable[[slice], Floats]) -> Floats:
@@ -32,33 +34,72 @@ def in_pieces(count: int, size: int, score: Callable[[slice], Floats]) -> Floats
     return np.vstack([score(slice(start, start + size)) for start in range(0, count, size)])
 
 
+def _default_peer(settings: Settings) -> Encoder | None:
+    try:
+        return None if settings.fast else OnnxEncoder(FULL_PRECISION)
+    except EncoderUnavailableError as error:
+        if settings.encoder is None:
+            raise
+        _log.warning("Left out %s: %s", ENCODER, error)
+        return None
+
+
 @dataclass(frozen=True)
 class Contestants:
-    """`settings` are those of our own system. `peer_encoder` is None to leave the encoders out."""
+    """`settings` are those of our own system. `peer_encoder` is None to leave the default encoder out.
+
+    An encoder or expander of the user's own adds rows, and takes none away.
+    """
 
     index: Index
     settings: Settings
-    methods: Sequence[str]
+    methods: Sequence[str | Expander]
     peer_encoder: Encoder | None
 
     @classmethod
     def of(cls, index: Index, settings: Settings) -> "Contestants":
         """Every expander that is ready. An evaluation never falls back to --fast unasked."""
-        methods = ["robust", "prf", *trained_methods(index)]
-        encoder = None if settings.fast else OnnxEncoder(FULL_PRECISION)
-        return cls(index, replace(settings, require_encoder=not settings.fast), methods, encoder)
+        own = [] if settings.expansion.built_in else [settings.expansion.method]
+        methods = ["robust", "prf", *trained_methods(index), *own]
+        return cls(
+            index, replace(settings, require_encoder=not settings.fast), methods, _default_peer(settings)
+        )
+
+    @cached_property
+    def chosen(self) -> Scorer:
+        """The scorer that has all of the user's settings."""
+        return Scorer.of(self.index, self.settings)
+
+    @cached_property
+    def _own_encoders(self) -> dict[str, Encoder]:
+        encoder = None if self.settings.encoder is None else self.chosen.encoder
+        if encoder is None:
+            return {}
+        taken = encoder.name in (TFIDF, ENCODER, RELEVANCE, "tfidf", "default", "length")
+        return {f"your {encoder.name}" if taken else encoder.name: encoder}
+
+    @property
+    def encoders(self) -> dict[str, Encoder]:
+        return ({ENCODER: self.peer_encoder} if self.peer_encoder else {}) | self._own_encoders
 
     @cached_property
     def scorers(self) -> dict[str, Scorer]:
-        fast = Scorer.of(self.index, replace(self.settings, fast=True, require_encoder=False))
-        return (
-            {FAST: fast}
-            if self.settings.fast
-            else {FAST: fast, RELEVANCE: Scorer.of(self.index, self.settings)}
-        )
+        """By the names of their rows. The last is `chosen`."""
+        settings, expansion = self.settings, self.settings.expansion
+        own = [*self._own_encoders, *([] if expansion.built_in else [expansion.name])]
+        usual = replace(settings, encoder=None)
+        if not expansion.built_in:
+            usual = replace(usual, expansion=replace(expansion, method="robust"))
+        scorers = {FAST: Scorer.of(self.index, replace(usual, fast=True, require_encoder=False))}
+        if self.peer_encoder:
+            scorers[RELEVANCE] = Scorer.of(self.index, usual)
+        name = FAST if settings.fast else RELEVANCE
+        return scorers | {f"{name} ({', '.join(own)})" if own else name: self.chosen}
 
-    def expansions(self, prompts: Sequence[str], method: str) -> list[Expansion]:
-        scorer = Scorer.of(self.index, Settings(replace(self.settings.expansion, method=method)))
+    def expansions(self, prompts: Sequence[str], method: str | Expander) -> list[Expansion]:
+        scorer = self.chosen
+        if method is not self.settings.expansion.method:
+            scorer = Scorer.of(self.index, Settings(replace(self.settings.expansion, method=method)))
         return [scorer.expand(prompt) for prompt in prompts]
 
 
@@ -98,18 +139,26 @@ class Texts:
 
     def encoder(self, encoder: Encoder) -> Floats:
         """The peer: the cosine of the first 256 word pieces."""
-        texts, prompts = (
-            encoder.encode([clean(text) for text in each]) for each in (self.texts, self.prompts)
+        prompts = encoder.encode([clean(prompt) for prompt in self.prompts]).astype(np.float64)
+        return in_pieces(
+            len(self.texts),
+            _TEXTS_AT_ONCE,
+            lambda rows: encoder.encode([clean(text) for text in self.texts[rows]]) @ prompts.T,
         )
-        return texts.astype(np.float64) @ prompts.T
 
     def peers(self) -> Iterator[tuple[str, Floats]]:
         yield TFIDF, self.tfidf()
-        if self.contestants.peer_encoder:
-            yield ENCODER, self.encoder(self.contestants.peer_encoder)
+        for name, encoder in self.contestants.encoders.items():
+            yield name, self.encoder(encoder)
 
     def overlap(self, expansions: Sequence[Expansion]) -> Overlap:
         return overlap(self._lexicon, self._counts[0], expansions)
+
+    def overlaps(self) -> Iterator[tuple[str, Overlap]]:
+        """The paper's measures with each expander."""
+        for method in self.contestants.methods:
+            expansions = self.contestants.expansions(self.prompts, method)
+            yield expansions[0].method, self.overlap(expansions)
 
     def z_scores(self, scorer: Scorer) -> Floats:
         expansions = [scorer.expand(prompt) for prompt in self.prompts]

@@ -23,7 +23,24 @@ def test_correlations_equal_scipys(tied):
 def test_partial_spearman_is_the_correlation_of_residual_ranks(tied):
     x, y, control = map(stats.rankdata, tied)
     residuals = [each - np.polyval(np.polyfit(control, each, 1), control) for each in (x, y)]
-    assert metrics.partial_spearman(*tied) == pytest.approx(stats.pearsonr(*residuals).statistic)
+    pairs = [np.array(metrics.spearman(*pair)) for pair in ((x, y), (x, control), (y, control))]
+    assert metrics.partial_correlation(*pairs) == pytest.approx(stats.pearsonr(*residuals).statistic)
+
+
+def test_spearman_by_group_equals_scipys_on_a_resample(tied):
+    x, y, _ = tied
+    groups, rows = np.arange(200) % 5, np.random.default_rng(1).integers(200, size=200)
+    y[groups == 4] = 2
+    found = metrics.RanksByGroup(x, groups).spearman(metrics.RanksByGroup(y, groups), rows)
+    drawn = [rows[groups[rows] == group] for group in range(4)]
+    assert found[:4] == pytest.approx([stats.spearmanr(x[each], y[each]).statistic for each in drawn])
+    assert np.isnan(found[4])
+
+
+def test_sorting_once_gives_the_interval_of_sorting_every_resample(tied):
+    mine, others = tied[0] + 1, np.column_stack(tied[1:])
+    slow = metrics.bootstrap(lambda rows: metrics.equal_error_rate(mine[rows], others[rows]), 200, 50)
+    assert vars(metrics.equal_error_estimate(mine, others, 50)) == pytest.approx(vars(slow))
 
 
 @pytest.mark.parametrize(
