@@ -1,65 +1,48 @@
-"""`evaluate off-topic`, `evaluate adherence` and `evaluate sentences`."""
+"""`evaluate off-topic`, `adherence`, `sentences` and `fairness`."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from onprompt.commands.app import IndexOption, JsonOption, evaluate, print_json, print_table, say
+from onprompt.commands.app import IndexOption, evaluate
 from onprompt.commands.options import (
+    EncoderOption,
     EssayOptions,
     ExpansionOptions,
     FastOption,
     MethodOption,
-    ScoreColumnOption,
+    ScoringOptions,
     StrictnessOption,
+    ThresholdOption,
     grouped,
 )
+from onprompt.commands.showing import ShowOptions
 from onprompt.settings import Settings
 
 if TYPE_CHECKING:
-    from onprompt.evaluation.systems import Texts
-    from onprompt.marked import Marked
+    from indexes.store.index import Index
+
+ScoreColumnOption = Annotated[
+    str | None,
+    typer.Option(metavar="C", help="The column with the human scores. Default: score, holistic or mark."),
+]
 
 
 @dataclass(frozen=True)
 class _Options:
     method: MethodOption = "robust"
     fast: FastOption = False
+    encoder: EncoderOption = None
     resamples: Annotated[int, typer.Option(metavar="N", min=0, help="For the 95% bootstrap intervals.")] = 200
-    as_json: JsonOption = False
     index: IndexOption = None
 
-    def load(
-        self, source: EssayOptions, expansion: ExpansionOptions, column: str | None = None, **more: str
-    ) -> "tuple[Marked, Texts]":
+    def load(self, expansion: ExpansionOptions, **more: object) -> "tuple[Index, Settings]":
         from indexes.store.index import open_index
-        from onprompt.evaluation.systems import FAST, Contestants, Texts
-        from onprompt.marked import marked_essays
 
-        settings = Settings.from_options(vars(expansion) | {"method": self.method, "fast": self.fast} | more)
-        contestants = Contestants.of(open_index(self.index), settings)
-        marked = marked_essays(*source.read([column] if column else []), column)
-        marked = marked.expandable(contestants.scorers[FAST].expand)
-        texts = Texts(contestants, marked.texts, marked.by_prompt()[0])
-        say(f"Evaluating {len(texts.texts):,} essays on {len(texts.prompts)} prompts.")
-        return marked, texts
-
-    def show(self, marked: "Marked", table: Sequence[Any], columns: dict[str, str]) -> None:
-        """`columns` gives the heading of each field. One that ends in % is shown as a percentage."""
-        if self.as_json:
-            counts = {"essays": len(marked.essays), "prompts": len(set(marked.prompts))}
-            print_json(counts | {"left_out": marked.left_out, "systems": [asdict(row) for row in table]})
-            return
-
-        def cell(row: Any, field: str) -> str:
-            estimate = getattr(row, field)
-            return estimate.show(percent=columns[field].endswith("%")) if estimate else ""
-
-        print_table(
-            ["System", *columns.values()], ([row.system, *(cell(row, f) for f in columns)] for row in table)
-        )
+        chosen = {"method": self.method, "fast": self.fast, "encoder": self.encoder}
+        settings = Settings.from_options(vars(expansion) | chosen | more)
+        return open_index(self.index), settings
 
 
 @evaluate.command("off-topic")
@@ -68,19 +51,16 @@ def off_topic(
     source: EssayOptions,
     options: _Options,
     expansion: ExpansionOptions,
+    shown: ShowOptions,
     strictness: StrictnessOption = "normal",
+    threshold: ThresholdOption = None,
 ) -> None:
     """Pair every essay with every prompt, and measure how well its own is told from the others."""
-    from onprompt.evaluation.off_topic import evaluate_off_topic
+    from onprompt.evaluation.comparisons import off_topic_findings
 
-    marked, texts = options.load(source, expansion, strictness=strictness)
-    columns = {
-        "equal_error_rate": "Equal error rate %",
-        "accuracy": "Own prompt first %",
-        "wrongly_flagged": "Wrongly flagged %",
-        "missed": "Missed %",
-    }
-    options.show(marked, evaluate_off_topic(texts, marked.by_prompt()[1], options.resamples), columns)
+    shown.check(source.files)
+    loaded = options.load(expansion, strictness=strictness, threshold=threshold)
+    shown.show(off_topic_findings(*loaded, source.read, options.resamples))
 
 
 @evaluate.command()
@@ -89,35 +69,47 @@ def adherence(
     source: EssayOptions,
     options: _Options,
     expansion: ExpansionOptions,
-    score_column: ScoreColumnOption = "score",
+    shown: ShowOptions,
+    score_column: ScoreColumnOption = None,
 ) -> None:
     """Correlate each method with human scores, as in the paper's Tables 2 and 5."""
-    from onprompt.evaluation.adherence import Judgements, evaluate_adherence
+    from onprompt.evaluation.comparisons import adherence_findings
 
-    marked, texts = options.load(source, expansion, score_column)
-    table = evaluate_adherence(texts, Judgements.of(marked), options.resamples)
-    columns = {"spearman": "Mean Spearman", "partial_spearman": "Without length", "pearson": "Pooled Pearson"}
-    options.show(marked, table, columns)
-    if not options.as_json:
-        print()
-        print_table(
-            ["Spearman by prompt", *table[0].spearman_by_prompt],
-            (
-                [
-                    row.system,
-                    *("n/a" if rho is None else f"{rho:.3f}" for rho in row.spearman_by_prompt.values()),
-                ]
-                for row in table
-            ),
-        )
+    shown.check(source.files)
+    shown.show(adherence_findings(*options.load(expansion), source.read, options.resamples, score_column))
 
 
 @evaluate.command()
 @grouped
-def sentences(source: EssayOptions, options: _Options, expansion: ExpansionOptions) -> None:
+def sentences(
+    source: EssayOptions, options: _Options, expansion: ExpansionOptions, shown: ShowOptions
+) -> None:
     """Let each sentence alone pick its prompt, as Rei and Cummins did."""
-    from onprompt.evaluation.sentences import evaluate_sentences
+    from onprompt.evaluation.comparisons import sentence_findings
 
-    marked, texts = options.load(source, expansion)
-    table = evaluate_sentences(texts, marked.by_prompt()[1], options.resamples)
-    options.show(marked, table, {"accuracy": "Accuracy %", "mean_reciprocal_rank": "Mean reciprocal rank"})
+    shown.check(source.files)
+    shown.show(sentence_findings(*options.load(expansion), source.read, options.resamples))
+
+
+@evaluate.command()
+@grouped
+def fairness(
+    source: EssayOptions,
+    scoring: ScoringOptions,
+    expansion: ExpansionOptions,
+    shown: ShowOptions,
+    group_column: Annotated[
+        list[str] | None, typer.Option(metavar="C", help="A column that puts essays in groups. Repeatable.")
+    ] = None,
+    label_column: Annotated[
+        str | None, typer.Option(metavar="C", help="Labels as for `calibrate`, to add each group's errors.")
+    ] = None,
+    index: IndexOption = None,
+) -> None:
+    """Compare scores and flag rates between groups of writers, and by length."""
+    from indexes.store.index import open_index
+    from onprompt.evaluation.fairness import fairness_findings
+
+    shown.check(source.files)
+    settings = scoring.settings(expansion)
+    shown.show(fairness_findings(open_index(index), settings, source.read, group_column or (), label_column))

@@ -5,9 +5,11 @@ from typing import Annotated
 
 import typer
 
-from onprompt.commands.app import IndexOption, JsonOption, evaluate, print_json, print_table, say, train
-from onprompt.commands.options import EssayOptions, FastOption, ScoreColumnOption, grouped
+from onprompt.commands.app import IndexOption, evaluate, print_table, say, train
+from onprompt.commands.evaluate import ScoreColumnOption
+from onprompt.commands.options import EssayOptions, FastOption, grouped
 from onprompt.commands.sentence_models import Sources
+from onprompt.commands.showing import ShowOptions
 
 # Enough for all of Simple English Wikipedia. The table of this many words takes 512 MB at the most.
 TRIGRAM_WORDS = 200_000_000
@@ -41,7 +43,7 @@ def trigrams(
 def train_model(
     source: EssayOptions,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the model.")],
-    score_column: ScoreColumnOption,
+    score_column: ScoreColumnOption = None,
     features: Annotated[
         str, typer.Option(metavar="SET", help="The paper's baseline, pr or sempr; or ours, which has all.")
     ] = "ours",
@@ -51,11 +53,11 @@ def train_model(
 ) -> None:
     """Learn to mark essays from marked ones, and list the strongest features."""
     from indexes.store.index import open_index
+    from onprompt.evaluation.marks import read_marked
     from onprompt.holistic import train_holistic
-    from onprompt.marked import marked_essays
 
     opened = open_index(index)
-    marked = marked_essays(*source.read(keep=[score_column]), score_column)
+    marked, _ = read_marked(source.read, score_column, holistic=True)
     model, training = train_holistic(opened, marked, output, features, fast)
     rows = [(f"{each.effect:+.3f}", each.group, each.name) for each in model.strongest[:top]]
     print_table(("effect", "group", "feature"), rows)
@@ -69,27 +71,18 @@ def train_model(
 @grouped
 def evaluate_models(
     source: EssayOptions,
-    score_column: ScoreColumnOption = "holistic",
+    shown: ShowOptions,
+    score_column: ScoreColumnOption = None,
     folds: Annotated[int, typer.Option(metavar="N", help="The number of folds.")] = 5,
     split: Annotated[
         str, typer.Option(metavar="S", help="dependent (folds share prompts), independent, or both.")
     ] = "both",
     fast: FastOption = False,
     index: IndexOption = None,
-    as_json: JsonOption = False,
 ) -> None:
     """Cross-validate holistic scoring, with and without prompt relevance."""
-    from dataclasses import asdict
-
     from indexes.store.index import open_index
-    from onprompt.evaluation.holistic import HEADER, evaluate_holistic
-    from onprompt.marked import marked_essays
+    from onprompt.evaluation.holistic import holistic_findings
 
-    opened = open_index(index)
-    marked = marked_essays(*source.read(keep=[score_column]), score_column)
-    result = evaluate_holistic(opened, marked, split.removeprefix("prompt-"), folds, fast)
-    if as_json:
-        print_json(asdict(result))
-    else:
-        print_table(HEADER, [line.cells() for line in result.results])
-        say(f"{result.essays:,} essays in {folds} folds. Each p is Steiger's test against the baseline.")
+    shown.check(source.files)
+    shown.show(holistic_findings(open_index(index), source.read, score_column, split, folds, fast))

@@ -1,7 +1,7 @@
 """The paper's Table 4: each feature set, cross-validated on prompt-dependent and -independent folds."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from math import isnan
 
 import numpy as np
@@ -11,7 +11,11 @@ from indexes.errors import OnpromptError
 from indexes.progress import progress_bar
 from indexes.store.index import Index
 from onprompt.evaluation.agreement import quadratic_weighted_kappa, steiger_test
-from onprompt.evaluation.metrics import Floats, Rows, pearson, spearman
+from onprompt.evaluation.findings import Findings
+from onprompt.evaluation.findings import Table as Shown
+from onprompt.evaluation.marks import Read, read_marked
+from onprompt.evaluation.metrics import Estimate, Floats, Rows, pearson, spearman
+from onprompt.evaluation.plots import ranges
 from onprompt.holistic import training_reader
 from onprompt.marked import Marked
 from scoring.holistic.features import SYSTEMS, Table, rows_of
@@ -150,3 +154,34 @@ def evaluate_holistic(
                 predicted[system] = cross_validate(own, marks, numbers, fold_of, bar.update)
             lines += compare(each, predicted, marks, fold_of)
     return HolisticEvaluation(len(marks), len(prompts), folds, lines, left_out, marked.left_out)
+
+
+def holistic_findings(
+    index: Index,
+    read: Read,
+    score_column: str | None = None,
+    split: str = "both",
+    folds: int = 5,
+    fast: bool = False,
+) -> Findings:
+    marked, column = read_marked(read, score_column, holistic=True)
+    result = evaluate_holistic(index, marked, split.removeprefix("prompt-"), folds, fast)
+    summary = f"{result.essays:,} essays in {folds} folds. Each p is Steiger's test against the baseline."
+    plots = [
+        ranges(
+            f"{name.title()}, on prompt-{each} folds",
+            name.title(),
+            [(LABELS[line.system], Estimate(getattr(line, name))) for line in lines],
+        )
+        for each in SPLITS
+        if (lines := [line for line in result.results if line.split == each])
+        for name in ("spearman", "kappa")
+    ]
+    made = {
+        "Marks": f"The column {column!r}",
+        "Index": str(index.location),
+        "Options": "fast" if fast else "The defaults",
+    }
+    table = Shown(HEADER, [line.cells() for line in result.results])
+    data = asdict(result) | {"left_out": result.rows_left_out}
+    return Findings("Holistic scoring", [table], data, [summary], plots, made, "results")

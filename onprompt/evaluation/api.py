@@ -1,0 +1,144 @@
+"""`onprompt.evaluate` and `onprompt.calibrate`: the commands of those names, from paths or DataFrames."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
+
+from indexes.errors import OnpromptError
+from indexes.store.index import open_index
+from onprompt.arguments import Essays, Location, Prompts, read_arguments
+from onprompt.evaluation.calibration import FALSE_ALARMS, calibration_findings
+from onprompt.evaluation.comparisons import adherence_findings, off_topic_findings, sentence_findings
+from onprompt.evaluation.fairness import fairness_findings
+from onprompt.evaluation.findings import Findings
+from onprompt.evaluation.marks import Read
+from onprompt.evaluation.page import write_page
+from onprompt.reading import Columns
+from onprompt.report.file import check_report
+from onprompt.settings import Options, Settings
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_COMPARISONS: dict[str, Callable[..., Findings]] = {
+    "off-topic": off_topic_findings,
+    "adherence": adherence_findings,
+    "sentences": sentence_findings,
+}
+_COMPARED = {"resamples", "method", "terms", "docs", "omega", "add", "exclude", "fast", "encoder"}
+# The keywords that each evaluation has a use for, as its command has options.
+_KEYWORDS = {
+    "off-topic": _COMPARED | {"strictness", "threshold"},
+    "adherence": _COMPARED | {"score_column"},
+    "sentences": _COMPARED,
+    "fairness": {"group_column", "label_column", *Options.__annotations__},
+    "holistic": {"score_column", "split", "folds", "fast"},
+}
+
+
+def _reader(
+    essays: Essays, prompt: str | None, prompts: Prompts, columns: Columns | None, metadata: Location | None
+) -> Read:
+    # A column may be looked for under several names, and an iterator would be spent by the first.
+    given = list(essays) if isinstance(essays, Iterator) else essays
+    return lambda keep: read_arguments(
+        given, prompt, prompts, replace(columns or Columns(), keep=tuple(keep)), metadata=metadata
+    )
+
+
+def _table(find: Callable[[], Findings], report: Location | None, *inputs: object) -> "pd.DataFrame":
+    if report is not None:
+        named = [
+            each for given in inputs if isinstance(given, list) for each in given if isinstance(each, Path)
+        ]
+        check_report(
+            Path(report), named + [Path(each) for each in inputs if isinstance(each, str | os.PathLike)]
+        )
+    findings = find()
+    if report is not None:
+        write_page(Path(report), findings)
+    return findings.frame()
+
+
+def evaluate(
+    name: str,
+    essays: Essays,
+    prompt: str | None = None,
+    *,
+    prompts: Prompts = None,
+    columns: Columns | None = None,
+    metadata: Location | None = None,
+    score_column: str | None = None,
+    group_column: str | Sequence[str] | None = None,
+    label_column: str | None = None,
+    resamples: int | None = None,
+    split: str | None = None,
+    folds: int | None = None,
+    report: Location | None = None,
+    index: Location | None = None,
+    **options: Unpack[Options],
+) -> "pd.DataFrame":
+    """The table of `onprompt evaluate NAME`: off-topic, adherence, sentences, fairness or holistic.
+
+    A figure `x` has its 95% interval in `x_low` and `x_high`, and `attrs` has the rest of what --json prints.
+    An `encoder` or a `method` of your own adds rows beside the built-in ones.
+    """
+    if not isinstance(name, str) or (name := name.replace("_", "-")) not in _KEYWORDS:
+        raise OnpromptError(
+            f"Name the evaluation first, and then the essays. There are: {', '.join(_KEYWORDS)}."
+        )
+    settings, read = Settings.from_options(options), _reader(essays, prompt, prompts, columns, metadata)
+    own = {
+        "score_column": score_column,
+        "group_column": group_column,
+        "label_column": label_column,
+        "resamples": resamples,
+        "split": split,
+        "folds": folds,
+    }
+    given: dict[str, Any] = {key: value for key, value in own.items() if value is not None}
+    if unused := {*given, *(key for key, value in options.items() if value is not None)} - _KEYWORDS[name]:
+        raise OnpromptError(f"The evaluation {name!r} has no use for `{min(unused)}`. Leave it out.")
+
+    def find() -> Findings:
+        opened = open_index(index)
+        if name == "holistic":
+            from onprompt.evaluation.holistic import holistic_findings
+
+            return holistic_findings(opened, read, fast=settings.fast, **given)
+        if name == "fairness":
+            groups = [group_column] if isinstance(group_column, str) else group_column or ()
+            return fairness_findings(opened, settings, read, list(groups), label_column)
+        return _COMPARISONS[name](opened, settings, read, **given)
+
+    return _table(find, report, essays, prompts, metadata)
+
+
+def calibrate(
+    essays: Essays,
+    prompt: str | None = None,
+    *,
+    label_column: str,
+    false_alarms: float = FALSE_ALARMS,
+    prompts: Prompts = None,
+    columns: Columns | None = None,
+    metadata: Location | None = None,
+    report: Location | None = None,
+    index: Location | None = None,
+    **options: Unpack[Options],
+) -> "pd.DataFrame":
+    """The table of `onprompt calibrate`. A true label means off topic.
+
+    The first row is the calibrated rule, so `table.threshold[0]` is the threshold to score with. The second
+    is the rule that `options` give without it. Intervals and `attrs` are as for `evaluate`.
+    """
+    settings, read = Settings.from_options(options), _reader(essays, prompt, prompts, columns, metadata)
+    return _table(
+        lambda: calibration_findings(open_index(index), settings, read, label_column, false_alarms),
+        report,
+        essays,
+        prompts,
+        metadata,
+    )

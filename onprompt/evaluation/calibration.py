@@ -1,0 +1,182 @@
+"""`calibrate`: from labelled essays to a threshold, and what it would cost."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from indexes.errors import OnpromptError
+from indexes.store.index import Index
+from onprompt.evaluation.about import about
+from onprompt.evaluation.findings import Findings, Table
+from onprompt.evaluation.labels import HOW_TO_LABEL, labels_of, unclear_labels
+from onprompt.evaluation.marks import Read
+from onprompt.evaluation.metrics import Estimate, Floats, spearman
+from onprompt.evaluation.plots import Plot, distributions, trade_off
+from onprompt.evaluation.rates import FEWEST_PROMPTS, rate
+from onprompt.evaluation.scored import Run, Scored, read_columns, report_left_out
+from onprompt.evaluation.threshold import HeldOut, choose_threshold, fewest_essays, hold_out
+from onprompt.settings import Settings
+
+FALSE_ALARMS = 0.05
+# Labels that go with higher relevance by this many standard errors are taken to be the wrong way round.
+_REVERSED = 3
+
+
+@dataclass(frozen=True)
+class RuleFigures:
+    """The errors are shares of the labelled essays, `off_topic` of the scored ones, and `review` of all."""
+
+    rule: str
+    threshold: float | None
+    false_alarms: Estimate
+    missed: Estimate
+    missed_by_review: Estimate
+    off_topic: Estimate
+    review: Estimate
+
+
+def _percent(share: float) -> str:
+    return f"{share * 100:g}%"
+
+
+def _check_counts(labels: Floats, column: str, false_alarms: float) -> None:
+    on, off, needed = int((labels == 0).sum()), int((labels == 1).sum()), fewest_essays(false_alarms)
+    if on >= needed and off:
+        return
+    counted = f"Too few labels: {column!r} marks {on:,} usable essays as on topic and {off:,} as off topic."
+    counted += " A blank cell is no label." * bool(np.isnan(labels).any())
+    if not on or not off:
+        raise OnpromptError(f"{counted} It takes {needed:,} on topic, and some off topic. {HOW_TO_LABEL}")
+    reachable = next((each / 100 for each in range(1, 31) if fewest_essays(each / 100) <= on), None)
+    raise OnpromptError(
+        f"{counted} To show that false alarms stay under {_percent(false_alarms)} takes at least "
+        f"{needed:,} on topic. Label more{f', or give --false-alarms {reachable:g}' if reachable else ''}."
+    )
+
+
+def _check_direction(relevance: Floats, labels: Floats, column: str) -> None:
+    if spearman(relevance, labels) * np.sqrt(len(labels) - 1) > _REVERSED:
+        raise OnpromptError(
+            f"The essays that {column!r} marks as off topic have the higher relevance, so the labels may "
+            f"be the wrong way round. {HOW_TO_LABEL}"
+        )
+
+
+def _figures(name: str, threshold: float | None, scored: Scored, labels: Floats) -> RuleFigures:
+    flagged, prompts, on, off = scored.truths("off_topic"), scored.prompts, labels == 0, labels == 1
+    missed, unread = (rate(~each[off], prompts[off]) for each in (flagged, scored.truths("review")))
+    return RuleFigures(
+        name, threshold, rate(flagged[on], prompts[on]), missed, unread, rate(flagged, prompts), scored.review
+    )
+
+
+def _outcome(chosen: RuleFigures, scored: Scored, tolerated: float) -> Iterator[str]:
+    wrong, missed, review = (each.value or 0 for each in (chosen.false_alarms, chosen.missed, chosen.review))
+    yield f"Score with --threshold {chosen.threshold:g}, and with the same index and options as here."
+    yield (
+        f"It catches {1 - missed:.1%} of the essays labelled off topic, and flags {wrong:.1%} of those "
+        f"labelled on topic. That leaves a margin under the {_percent(tolerated)} that you tolerate."
+    )
+    count = len(scored.rows) + len(scored.left_out)
+    reasons = scored.flag_counts + Counter({"no score": len(scored.left_out)})
+    others = ", ".join(f"{name} {raised / count:.1%}" for name, raised in reasons.most_common(3))
+    yield f"{review:.1%} of all essays would go to review.{f' Other reasons: {others}.' * bool(others)}"
+    if missed > 0.5:
+        yield "Warning: it misses most of the off-topic essays. Do not rely on it alone to find them."
+
+
+def _reach(prompts: int, tolerated: float, check: HeldOut | None) -> Iterator[str]:
+    if prompts < FEWEST_PROMPTS:
+        yield (
+            f"Warning: the labels cover only {prompts} prompt{'s' * (prompts > 1)}, and the figures hold "
+            f"for no other. For new prompts, label essays on at least {FEWEST_PROMPTS}, and better on 20."
+        )
+        return
+    if check:
+        yield (
+            f"Chosen on half of your {prompts:,} prompts and tried on the others, a threshold kept to "
+            f"{_percent(tolerated)} in {check.held:.0%} of {check.splits} splits, with "
+            f"{check.false_alarms.value:.1%} false alarms on average."
+        )
+    yield "The rate is an average over prompts like these. One prompt, or a new kind of task, can exceed it."
+
+
+def _table(rules: list[RuleFigures]) -> Table:
+    headings = {
+        "false_alarms": "False alarms %",
+        "missed": "Missed %",
+        "missed_by_review": "Missed by flags too %",
+        "off_topic": "Off topic %",
+        "review": "Sent to review %",
+    }
+    rows = [
+        [
+            each.rule,
+            "varies" if each.threshold is None else f"{each.threshold:g}",
+            *(getattr(each, name) for name in headings),
+        ]
+        for each in rules
+    ]
+    note = "Brackets hold 95% intervals. The last two columns count essays with no label too."
+    return Table(["Rule", "Threshold", *headings.values()], rows, title="Error rates", note=note)
+
+
+def _plots(on: Floats, off: Floats, rules: list[RuleFigures]) -> list[Plot]:
+    points = {each.rule: (each.false_alarms.value or 0, each.missed.value or 0) for each in rules}
+    return [
+        distributions("Scores by label", {"On topic": on, "Off topic": off}, rules[0].threshold),
+        trade_off("The trade-off between the two errors", {"As the threshold rises": (on, off)}, points),
+    ]
+
+
+def calibration_findings(
+    index: Index, settings: Settings, read: Read, column: str, false_alarms: float = FALSE_ALARMS
+) -> Findings:
+    """Essays with no label are scored too: they count in the share sent to review, and in a cohort."""
+    if not 0 < false_alarms < 1:
+        raise OnpromptError(
+            f"--false-alarms is {false_alarms:g}. Give a share between 0 and 1, such as 0.05 for 5%."
+        )
+    essays, tasks = read_columns(read, [column])
+    unclear = unclear_labels(essays, column)
+    _check_counts(labels_of(essays, column), column, false_alarms)
+    run = Run(index, settings, essays, tasks)
+    before = run.scored()
+    report_left_out(left_out := [*unclear, *before.left_out])
+    labels, relevance = labels_of(before.essays, column), before.numbers("relevance")
+    on, off, known = labels == 0, labels == 1, ~np.isnan(labels)
+    _check_counts(labels, column, false_alarms)
+    _check_direction(relevance[known], labels[known], column)
+
+    threshold = choose_threshold(relevance[on], before.prompts[on], false_alarms)
+    after = run.scored(threshold=threshold, strictness="normal")
+    name = f"{settings.strictness} strictness" if settings.threshold is None else "given"
+    rules = [
+        _figures("calibrated", threshold, after, labels),
+        _figures(name, settings.threshold, before, labels),
+    ]
+    check = hold_out(relevance[known], off[known], before.prompts[known], false_alarms)
+    prompts = len(np.unique(before.prompts[on]))
+    summary = [*_outcome(rules[0], after, false_alarms), *_reach(prompts, false_alarms, check)]
+    data = {
+        "threshold": threshold,
+        "tolerated_false_alarms": false_alarms,
+        "method": run.scorer.method,
+        "essays": len(labels),
+        "prompts": prompts,
+        "labelled_on_topic": int(on.sum()),
+        "labelled_off_topic": int(off.sum()),
+        "rules": list(map(asdict, rules)),
+        "held_out": check and asdict(check),
+        "summary": summary,
+        "left_out": left_out,
+    }
+    made = {
+        "Essays": f"{len(labels):,} scored",
+        "Labels": f"{column}: {on.sum():,} on topic, on {prompts:,} prompts, and {off.sum():,} off topic",
+        "Threshold": f"Raised until the interval of its false alarms would pass {_percent(false_alarms)}",
+    } | about(run.scorer)
+    plots = _plots(relevance[on], relevance[off], rules)
+    return Findings("A threshold for off_topic", [_table(rules)], data, summary, plots, made, "rules")

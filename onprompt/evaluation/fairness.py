@@ -1,0 +1,171 @@
+"""`evaluate fairness`: scores and flag rates by the user's groups, and by length."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from indexes.store.index import Index
+from onprompt.evaluation.about import about
+from onprompt.evaluation.findings import Findings, Table
+from onprompt.evaluation.groups import bands, by_cell
+from onprompt.evaluation.labels import labels_of, unclear_labels
+from onprompt.evaluation.marks import Read
+from onprompt.evaluation.metrics import Estimate, Floats, Truths
+from onprompt.evaluation.plots import Plot, distributions
+from onprompt.evaluation.rates import gap, mean, rate
+from onprompt.evaluation.scored import Run, Scored, read_columns, report_left_out
+from onprompt.settings import Settings
+
+LENGTH = "length in words"
+# A gap's interval rests on the normal approximation, which needs about this many essays on either side.
+FEWEST_ESSAYS = 30
+_MOST_CURVES = 4
+
+
+@dataclass(frozen=True)
+class GroupFigures:
+    """A gap is the group's figure less that of the other essays on the same prompts.
+
+    `false_alarms` and `missed` need labels. `flags` has the rate of each flag that any essay raised.
+    """
+
+    by: str
+    group: str
+    essays: int
+    relevance: Estimate
+    relevance_gap: Estimate
+    off_topic: Estimate
+    off_topic_gap: Estimate
+    review: Estimate
+    review_gap: Estimate
+    false_alarms: Estimate | None
+    missed: Estimate | None
+    flags: Mapping[str, Estimate]
+
+
+def compare_groups(
+    scored: Scored, by: str, groups: Mapping[str, Truths], labels: Floats | None = None
+) -> list[GroupFigures]:
+    prompts, relevance, raised = scored.prompts, scored.numbers("relevance"), scored.flags
+    flagged, review = scored.truths("off_topic"), scored.truths("review")
+    flags = {
+        name: np.array([name in each for each in raised]) for name, _ in scored.flag_counts.most_common()
+    }
+
+    def figures(name: str, members: Truths) -> GroupFigures:
+        def share(hits: Truths, among: Truths = members) -> Estimate:
+            return rate(hits[among], prompts[among])
+
+        def difference(values: Floats | Truths) -> Estimate:
+            enough = FEWEST_ESSAYS <= members.sum() <= len(members) - FEWEST_ESSAYS
+            return gap(values.astype(np.float64), members, prompts) if enough else Estimate(None)
+
+        return GroupFigures(
+            by,
+            name,
+            int(members.sum()),
+            mean(relevance[members], prompts[members]),
+            difference(relevance),
+            share(flagged),
+            difference(flagged),
+            share(review),
+            difference(review),
+            None if labels is None else share(flagged, members & (labels == 0)),
+            None if labels is None else share(~flagged, members & (labels == 1)),
+            {flag: share(hits) for flag, hits in flags.items()},
+        )
+
+    return [figures(*each) for each in groups.items()]
+
+
+def _clear_gaps(row: GroupFigures) -> Iterator[str]:
+    for name, each in (
+        ("relevance", row.relevance_gap),
+        ("off_topic", row.off_topic_gap),
+        ("review", row.review_gap),
+    ):
+        if each.value is not None and (each.low or 0) * (each.high or 0) > 0:
+            size = f"{abs(each.value):.3f}" if name == "relevance" else f"{abs(each.value) * 100:.1f} points"
+            yield f"{name} {size} {'higher' if each.value > 0 else 'lower'}"
+
+
+def _summary(rows: Sequence[GroupFigures]) -> Iterator[str]:
+    clear = [f"{row.by}, {row.group}: {'; '.join(gaps)}." for row in rows if (gaps := list(_clear_gaps(row)))]
+    if clear:
+        yield "Compared with the other essays on the same prompts, these gaps have intervals that exclude 0:"
+        yield from clear
+        yield "One gap in twenty does so by chance. A gap may lie in the writing, or in how it is scored."
+    elif any(row.relevance_gap.value is not None for row in rows):
+        yield "Every gap's interval includes 0. A gap as large as the ends of its interval is still possible."
+    if unknown := sum(row.relevance_gap.value is None for row in rows):
+        yield (
+            f"{unknown} of the {len(rows)} groups could not be compared. That takes {FEWEST_ESSAYS} "
+            f"essays in the group and {FEWEST_ESSAYS} outside it, with prompts in common."
+        )
+
+
+def _table(by: str, rows: Sequence[GroupFigures]) -> Table:
+    headings = {
+        "group": by,
+        "essays": "Essays",
+        "relevance": "Mean relevance",
+        "relevance_gap": "Gap on same prompts",
+        "off_topic": "Off topic %",
+        "review": "Sent to review %",
+    }
+    if rows[0].false_alarms:
+        headings |= {"false_alarms": "False alarms %", "missed": "Missed %"}
+    flags = ", ".join(rows[0].flags)
+    note = f"Review counts off_topic and the flags: {flags}." if flags else ""
+    return Table.of(rows, headings, plotted=list(headings.values())[3:], title=f"By {by}", note=note)
+
+
+def _distributions(by: str, groups: Mapping[str, Truths], relevance: Floats, threshold: float | None) -> Plot:
+    largest = sorted(groups, key=lambda name: -groups[name].sum())[:_MOST_CURVES]
+    caption = f"Scores by {by}" + f": the {_MOST_CURVES} largest groups" * (len(groups) > _MOST_CURVES)
+    return distributions(
+        caption, {name: relevance[groups[name]] for name in groups if name in largest}, threshold
+    )
+
+
+def fairness_findings(
+    index: Index, settings: Settings, read: Read, columns: Sequence[str] = (), label_column: str | None = None
+) -> Findings:
+    essays, tasks = read_columns(read, [*columns, *filter(None, [label_column])])
+    unclear = unclear_labels(essays, label_column) if label_column else []
+    for column in columns:  # Refuses a bad column before the work.
+        by_cell([essay.extra.get(column, "") for essay in essays], column)
+    run = Run(index, settings, essays, tasks)
+    scored = run.scored()
+    report_left_out(left_out := [*unclear, *scored.left_out])
+    labels = labels_of(scored.essays, label_column) if label_column else None
+    groupings = {
+        column: by_cell([essay.extra.get(column, "") for essay in scored.essays], column)
+        for column in columns
+    }
+    groupings[LENGTH] = bands(scored.numbers("words"))
+    compared = {by: compare_groups(scored, by, groups, labels) for by, groups in groupings.items()}
+    rows = [row for each in compared.values() for row in each]
+    summary, count, prompts = list(_summary(rows)), len(scored.rows), len(np.unique(scored.prompts))
+    data = {
+        "essays": count,
+        "prompts": prompts,
+        "method": run.scorer.method,
+        "groups": list(map(asdict, rows)),
+        "summary": summary,
+        "left_out": left_out,
+    }
+    plots = [
+        _distributions(by, groups, scored.numbers("relevance"), settings.threshold)
+        for by, groups in groupings.items()
+    ]
+    made = {
+        "Essays": f"{count:,} on {prompts:,} prompts",
+        "Intervals": "95%",
+        "Gap": "The group's mean relevance, less that of the other essays on the same prompts",
+    }
+    tables = [_table(*each) for each in compared.items()]
+    return Findings(
+        "Scores and flags by group", tables, data, summary, plots, made | about(run.scorer), "groups"
+    )

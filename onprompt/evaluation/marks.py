@@ -1,0 +1,42 @@
+"""Which column holds the human scores: one rule for every command that needs them."""
+
+import logging
+from collections.abc import Callable, Iterable, Sequence
+
+from indexes.errors import OnpromptError
+from onprompt.batches import Tasks
+from onprompt.essay import Essay
+from onprompt.marked import Marked, marked_essays
+from onprompt.reading import UnclearTable
+
+# Reads the user's essays and prompts, and keeps the columns that it is given.
+Read = Callable[[Sequence[str]], tuple[Iterable[Essay], Tasks]]
+
+USUAL_COLUMNS = ("score", "holistic", "mark")
+_log = logging.getLogger("onprompt")
+
+
+def read_marked(read: Read, column: str | None, holistic: bool = False) -> tuple[Marked, str]:
+    """The marked essays, and the column: the one named, or else the first usual one that the table has.
+
+    `holistic` puts that column first, for a table that marks both the whole essay and something else.
+    """
+    if column:
+        return marked_essays(*read([column]), column), column
+    found = ""
+    for name in sorted(USUAL_COLUMNS, key=lambda name: holistic and name != "holistic"):
+        try:
+            given, tasks = read([name])
+            essays = list(given)
+        except UnclearTable as error:
+            if error.setting != "keep" or name in map(str.casefold, error.choices):
+                raise
+            found = f" Columns found: {', '.join(map(repr, error.choices[:40]))}."
+            continue
+        if any(name in essay.extra for essay in essays):
+            _log.warning("The human scores are taken from the column %r.", name)
+            return marked_essays(essays, tasks, name), name
+    raise OnpromptError(
+        f"No column is called {', '.join(USUAL_COLUMNS[:-1])} or {USUAL_COLUMNS[-1]}.{found} Name the one "
+        "with the human scores with --score-column, or join a table of them with --metadata."
+    )
