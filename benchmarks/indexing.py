@@ -2,7 +2,6 @@
 
 import shutil
 import statistics
-import sys
 import tempfile
 from pathlib import Path
 
@@ -15,7 +14,6 @@ from indexes.store.index import open_index
 
 FEMINISM = "Feminists have done more harm to the cause of women than good."
 _COLD_RUNS = 5
-_BUILD_ONLY = "import sys, indexes.build.builder as b; b.build_index([sys.argv[1]], sys.argv[2])"
 
 
 def _row(name: str, usage: Usage, size: int) -> list[str]:
@@ -38,7 +36,6 @@ def main() -> None:
         if not anserini.STOCK_INDEX.exists():
             shutil.move(scratch / "stock", anserini.STOCK_INDEX)
 
-        build = measure([sys.executable, "-c", _BUILD_ONLY, source, scratch / "bare"])
         ours = measure([*ONPROMPT, "index", source, "--index", scratch / "ours"])
         manifest = open_index(scratch / "ours").manifest
         our_size = size_of(scratch / "ours")
@@ -50,26 +47,20 @@ def main() -> None:
         if not INDEX.exists():
             shutil.move(scratch / "ours", INDEX)
 
-    rows = [
-        _row("onprompt, the index alone", build, sum(manifest.sizes.values())),
-        _row("`onprompt index`, which then expands its reference prompts", ours, our_size),
-        _row("Stock Anserini", stock, stock_size),
-    ]
+    rows = [_row("`onprompt index`", ours, our_size), _row("Stock Anserini", stock, stock_size)]
     help_seconds = _median_seconds("--help")
     publish(
         "indexing",
         f"""## Indexing
 
-`python -m benchmarks.indexing`, on {usable_cores()} cores. Both index the same {manifest.documents:,}
-Wikipedia articles, one after the other. onprompt starts from Parquet and lemmatises
-({manifest.tokens:,} tokens, {manifest.terms:,} terms, m_c {manifest.m_c:.0f}). Anserini starts from ready
+`make bench ONLY=indexing`, on {usable_cores()} cores: whole commands, on the same {manifest.documents:,}
+articles. onprompt reads Parquet, lemmatises, and expands its reference prompts. Anserini reads ready
 JSON Lines, and stores the document vectors that its RM3 needs. Memory is the peak over all processes.
 
 {table(["", "Wall (s)", "CPU (s)", "Memory (GB)", "Disk (MB)"], rows)}
 
-The index takes {build.seconds / stock.seconds:.2f} times as long as Anserini's, and the whole command
-{ours.seconds / stock.seconds:.2f} times. In a new process, `expand` of a new prompt takes {cold:.2f} s and
-`--help` takes {help_seconds:.2f} s (medians of {_COLD_RUNS}).
+onprompt takes {ours.seconds / stock.seconds:.2f} of Anserini's time. In a new process, `expand` of a new
+prompt takes {cold:.2f} s and `--help` {help_seconds:.2f} s (medians of {_COLD_RUNS}).
 """,
     )
 

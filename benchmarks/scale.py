@@ -141,23 +141,18 @@ def main(copies: int = 10) -> None:
         "Disk (GB)",
         "Warm `expand` (s)",
     ]
-    longer = large.usage.seconds / small.usage.seconds
-    larger = large.usage.peak_memory / small.usage.peak_memory
     publish(
         "scale",
         f"""## Indexing at scale
 
-`python -m benchmarks.scale --copies {copies}`, on {usable_cores()} cores. The larger corpus is copies of the
-smaller. Each copy respells the words that are in {RARE} articles or fewer, so the vocabulary grows with it.
-Memory is the peak over all of a build's processes. `expand` is the default method with no cache: the median
-over {len(_prompts())} essay prompts of {PROMPT_WORDS} words.
+`make bench ONLY=scale`, on {usable_cores()} cores. The larger corpus is copies of the smaller, with rare
+words respelt so that the vocabulary grows too. `expand` is the median over {len(_prompts())} uncached prompts
+of {PROMPT_WORDS} words.
 
 {table(header, [_measured(small), _measured(large), _extrapolated(small, large)])}
 
-{copies} times the text takes {longer:.1f} times as long, and {larger:.2f} times the memory.
-The last row is not measured. It is the straight line through the other two, by size of text, from Parquet;
-its memory is the higher of the two, because a build's buffers, caches and Java heap are capped. That is the
-least certain figure, as memory still rose between the two.
+The last row is the straight line through the others. Its memory, the least certain figure, is the higher of
+the two, because a build's buffers, caches and Java heap are capped.
 """,
     )
 
