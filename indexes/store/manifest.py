@@ -20,7 +20,11 @@ _CONTENT = ("terms", "terms.ends", "tokens", "offsets", "titles", "titles.ends",
 
 @dataclass(frozen=True)
 class Manifest:
-    """`id` is a hash of the indexed content and the analyser. `generation` is the folder with the data."""
+    """`id` is a hash of the indexed content and the analyser. `generation` is the folder with the data.
+
+    `built` is in UTC, and `m_c` is SPUD's background mass. `left_out` counts records by reason, and
+    `problems` are warnings. `sizes` and `checksums` (SHA-256) are by file.
+    """
 
     id: str
     format_version: int
