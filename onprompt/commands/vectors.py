@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 
 from indexes.errors import OnpromptError
-from onprompt.commands.app import IndexOption, JsonOption, evaluate, print_json, print_table, say, train
+from onprompt.commands.app import IndexOption, evaluate, say, train
+from onprompt.commands.options import grouped
+from onprompt.commands.showing import ShowOptions
 
 
 @train.command("vectors")
@@ -55,23 +57,29 @@ def train_word_vectors(
 
 
 @evaluate.command("word-pairs")
+@grouped
 def word_pairs(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Lines of two words and a rating, as in MEN.")],
     method: Annotated[str, typer.Option(metavar="M", help="ds, ri, cbow or skip.")],
+    shown: ShowOptions,
     index: IndexOption = None,
-    as_json: JsonOption = False,
 ) -> None:
     """Correlate the vectors' similarities with people's ratings of word pairs."""
     from dataclasses import asdict
 
     from indexes.store.index import open_index
     from indexes.vectors.storage import load_vectors
+    from onprompt.evaluation.findings import Findings, Table
     from onprompt.evaluation.word_pairs import evaluate_word_pairs, read_word_pairs
 
+    shown.check([file])
     pairs = read_word_pairs(file)
     result = evaluate_word_pairs(load_vectors(open_index(index), method), pairs)
-    if as_json:
-        print_json({"method": method, **asdict(result), "coverage": result.coverage})
-    else:
-        row = [method, f"{result.spearman:.3f}", result.pairs, result.covered, f"{result.coverage:.1%}"]
-        print_table(["method", "spearman", "pairs", "covered", "coverage"], [row])
+    table = Table(
+        ["method", "spearman", "pairs", "covered", "coverage"],
+        [[method, result.spearman, result.pairs, result.covered, f"{result.coverage:.1%}"]],
+        plotted=["spearman"],
+        note="The rank correlation of cosines with ratings, over the pairs that have vectors.",
+    )
+    data = {"method": method, **asdict(result), "coverage": result.coverage}
+    shown.show(Findings("Word pairs", [table], data, about={"Pairs": str(file)}))

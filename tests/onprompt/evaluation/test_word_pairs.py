@@ -79,7 +79,9 @@ def test_vectors_are_imported_and_evaluated_from_the_command_line(cli, sample_in
     assert untrained.returncode == 2
     assert "onprompt train vectors --method skip" in untrained.stderr
     assert cli("train", "vectors", "--from", tmp_path / "glove", env=env).returncode == 0
-    assert json.loads(cli(*evaluate, env=env).stdout)["spearman"] == pytest.approx(0.5)
+    trained = cli(*evaluate, "--report", tmp_path / "page.html", env=env)
+    assert json.loads(trained.stdout)["spearman"] == pytest.approx(0.5)
+    assert "0.500" in (tmp_path / "page.html").read_text(encoding="utf-8")
     assert "has skip vectors already" in cli("train", "vectors", "--from", tmp_path / "glove", env=env).stderr
 
 
