@@ -121,3 +121,18 @@ def test_a_rebuild_drops_caches_and_keeps_what_was_trained(copy, sample):
         (index.store(name) / "entry").touch()
     rebuilt = build_index([sample / "articles.jsonl"], copy)
     assert [path.name for path in rebuilt.store("").iterdir()] == ["vectors"]
+
+
+def test_an_index_of_an_earlier_release_is_refused_by_score_and_mended_by_a_rebuild(cli, sample, tmp_path):
+    shutil.unpack_archive(Path(__file__).parents[2] / "stored" / "v1.zip", tmp_path)
+    index = ("--index", tmp_path / "index")
+    score = ("score", sample / "essays" / "city_cars", "--prompt", "Ban cars from cities?", "--fast", *index)
+    zero(next(tmp_path.glob("index/data-*/tokens")))
+    refused = cli(*score)
+    assert (refused.returncode, refused.stdout) == (2, "")
+    assert "damaged: tokens has changed" in refused.stderr
+    assert not [path for name in CACHES for path in tmp_path.glob(f"index/store/*/{name}/*")]
+
+    build_index([tmp_path / "articles.jsonl"], tmp_path / "index")
+    assert cli(*score).returncode == 0
+    assert list(tmp_path.glob("index/store/*/vectors/ri"))
