@@ -55,6 +55,12 @@ def _uses() -> Counter[str]:
     return Counter(chain.from_iterable(_reference_terms()))
 
 
+@cache
+def _ordinary_words() -> list[str]:
+    """Every tenth of the thousand terms that the references use most."""
+    return sorted(_uses(), key=lambda term: (-_uses()[term], term))[:1000:10]
+
+
 def _merit(term: str, rank: int) -> float:
     """Higher for an earlier term, and for one that exam writing uses: "car" before "automobile".
 
@@ -98,8 +104,7 @@ def _supported(expansion: Expansion, own: Sequence[str]) -> set[str]:
 
 def _nearness(semantic: SemanticSpace, prompt: str, texts: Sequence[str]) -> dict[str, float]:
     """Cosines with the prompt, less that of ordinary words: a short, vague prompt is near to every word."""
-    ordinary = sorted(_uses(), key=lambda term: (-_uses()[term], term))[:1000:10]
-    cosines = semantic.sentences([*texts, *ordinary]) @ semantic.prompts([prompt])[0]
+    cosines = semantic.sentences([*texts, *_ordinary_words()]) @ semantic.prompts([prompt])[0]
     return dict(zip(texts, (cosines[: len(texts)] - cosines[len(texts) :].mean()).tolist(), strict=True))
 
 
