@@ -10,6 +10,7 @@ check_not_shadowed()
 if TYPE_CHECKING:
     from indexes.errors import OnpromptError
     from onprompt.api import build_index, expand, score
+    from onprompt.evaluation.api import calibrate, evaluate
     from onprompt.reading import Columns
     from onprompt.scorer import Scorer
     from prf.expansion import Expander, Expansion
@@ -26,6 +27,8 @@ __all__ = [
     "OnpromptError",
     "Scorer",
     "build_index",
+    "calibrate",
+    "evaluate",
     "expand",
     "score",
 ]
@@ -38,6 +41,8 @@ _HOMES = {
     "Expansion": "prf.expansion",
     "Feedback": "scoring.feedback.feedback",
     "OnpromptError": "indexes.errors",
+    "calibrate": "onprompt.evaluation.api",
+    "evaluate": "onprompt.evaluation.api",
 }
 
 if not TYPE_CHECKING:

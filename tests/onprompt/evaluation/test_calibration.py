@@ -5,7 +5,7 @@ import pytest
 
 import onprompt
 from indexes.errors import OnpromptError
-from onprompt.evaluation.api import calibrate
+from onprompt import calibrate
 from onprompt.evaluation.labels import parse_label
 
 YES = ["Yes", " YES ", "y", "1", "1.0", "1,0", "TRUE", "True.", "x", "Off-topic", "off_topic", "irrelevant"]

@@ -10,8 +10,8 @@ from scipy.stats import pearsonr, spearmanr
 
 import onprompt
 from indexes.errors import OnpromptError
+from onprompt import evaluate
 from onprompt.evaluation import off_topic, pools, sentences
-from onprompt.evaluation.api import evaluate
 
 
 @pytest.fixture

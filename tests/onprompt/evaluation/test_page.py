@@ -3,7 +3,7 @@ import pytest
 from lxml import html
 
 from indexes.errors import OnpromptError
-from onprompt.evaluation.api import calibrate, evaluate
+from onprompt import calibrate, evaluate
 from onprompt.evaluation.metrics import Estimate
 from onprompt.evaluation.plots import distributions, ranges, trade_off
 
