@@ -3,6 +3,7 @@
 import logging
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ from onprompt.batches import Tasks, task_of
 from onprompt.essay import OK, Essay
 from prf.expand import PromptError
 
+_MOST_NAMED = 5
 _log = logging.getLogger("onprompt")
 _NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?", re.IGNORECASE)
 
@@ -49,7 +51,7 @@ class Marked:
         if not kept:
             raise faults[self.prompts[0]]
         pairs = zip(self.essays, self.prompts, strict=True)
-        reasons = [_leave_out(essay, str(faults[prompt])) for essay, prompt in pairs if prompt in faults]
+        reasons = leave_out((essay, str(faults[prompt])) for essay, prompt in pairs if prompt in faults)
         essays, prompts = [self.essays[at] for at in kept], [self.prompts[at] for at in kept]
         return Marked(essays, prompts, self.marks[kept], self.left_out + reasons)
 
@@ -58,9 +60,18 @@ def _name(essay: Essay) -> str:
     return f"Row {essay.row} (essay {essay.essay_id})" if essay.row else f"Essay {essay.essay_id}"
 
 
-def _leave_out(essay: Essay, reason: str) -> str:
-    _log.warning("%s", message := f"{_name(essay)} is left out. {reason}")
-    return message
+def leave_out(essays: Iterable[tuple[Essay, str]]) -> list[str]:
+    """A sentence for each essay and its reason. Only the first few for one reason are logged."""
+    sentences, counts = [], Counter[str]()
+    for essay, reason in essays:
+        sentences.append(f"{_name(essay)} is left out. {reason}")
+        counts[reason] += 1
+        if counts[reason] <= _MOST_NAMED:
+            _log.warning("%s", sentences[-1])
+    for reason, count in counts.items():
+        if count > _MOST_NAMED:
+            _log.warning("%s more are left out for the same reason: %s", f"{count - _MOST_NAMED:,}", reason)
+    return sentences
 
 
 def _warn_of_slips(essays: list[Essay], marks: NDArray[np.float64]) -> None:
@@ -80,7 +91,7 @@ def parse_mark(cell: str) -> float | None:
 
 def marked_essays(essays: Iterable[Essay], tasks: Tasks, score_column: str | None) -> Marked:
     """Report each row that cannot be used, and leave it out. With no column, the marks are NaN."""
-    kept, texts, marks, left_out = [], [], [], []
+    kept, texts, marks, unusable = [], [], [], []
     for given in essays:
         essay, task = task_of(given, tasks)
         cell = essay.extra.get(score_column or "", "")
@@ -94,7 +105,8 @@ def marked_essays(essays: Iterable[Essay], tasks: Tasks, score_column: str | Non
             texts.append(task.prompt)
             marks.append(mark)
             continue
-        left_out.append(_leave_out(essay, reason))
+        unusable.append((essay, reason))
+    left_out = leave_out(unusable)
     if not kept:
         needs = (
             f"a text, a prompt and a number in {score_column!r}" if score_column else "a text and a prompt"

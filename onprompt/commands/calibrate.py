@@ -41,4 +41,5 @@ def calibrate(
 
     shown.check(source.files)
     settings = scoring.settings(expansion)
-    shown.show(calibration_findings(open_index(index), settings, source.read, label_column, false_alarms))
+    findings = calibration_findings(open_index(index), settings, source.read, label_column, false_alarms)
+    shown.show(findings, source.files)

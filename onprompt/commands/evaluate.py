@@ -60,7 +60,8 @@ def off_topic(
 
     shown.check(source.files)
     loaded = options.load(expansion, strictness=strictness, threshold=threshold)
-    shown.show(off_topic_findings(*loaded, source.read, options.resamples))
+    findings = off_topic_findings(*loaded, source.read, options.resamples)
+    shown.show(findings, source.files)
 
 
 @evaluate.command()
@@ -76,7 +77,8 @@ def adherence(
     from onprompt.evaluation.comparisons import adherence_findings
 
     shown.check(source.files)
-    shown.show(adherence_findings(*options.load(expansion), source.read, options.resamples, score_column))
+    findings = adherence_findings(*options.load(expansion), source.read, options.resamples, score_column)
+    shown.show(findings, source.files)
 
 
 @evaluate.command()
@@ -88,7 +90,8 @@ def sentences(
     from onprompt.evaluation.comparisons import sentence_findings
 
     shown.check(source.files)
-    shown.show(sentence_findings(*options.load(expansion), source.read, options.resamples))
+    findings = sentence_findings(*options.load(expansion), source.read, options.resamples)
+    shown.show(findings, source.files)
 
 
 @evaluate.command()
@@ -112,4 +115,5 @@ def fairness(
 
     shown.check(source.files)
     settings = scoring.settings(expansion)
-    shown.show(fairness_findings(open_index(index), settings, source.read, group_column or (), label_column))
+    findings = fairness_findings(open_index(index), settings, source.read, group_column or (), label_column)
+    shown.show(findings, source.files)

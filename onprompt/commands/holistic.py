@@ -85,4 +85,5 @@ def evaluate_models(
     from onprompt.evaluation.holistic import holistic_findings
 
     shown.check(source.files)
-    shown.show(holistic_findings(open_index(index), source.read, score_column, split, folds, fast))
+    findings = holistic_findings(open_index(index), source.read, score_column, split, folds, fast)
+    shown.show(findings, source.files)

@@ -27,8 +27,8 @@ class ShowOptions:
 
             check_report(self.report, inputs)
 
-    def show(self, findings: "Findings") -> None:
-        """Tables or JSON go to standard output, and the summary to standard error."""
+    def show(self, findings: "Findings", inputs: Sequence[Path] = ()) -> None:
+        """Tables or JSON go to standard output, and the summary to standard error. A page names `inputs`."""
         if self.as_json:
             print_json(findings.data)
         for number, table in enumerate(() if self.as_json else findings.tables):
@@ -40,5 +40,5 @@ class ShowOptions:
         if self.report:
             from onprompt.evaluation.page import write_page
 
-            write_page(self.report, findings)
+            write_page(self.report, findings, inputs)
             say(f"Wrote {self.report}.")

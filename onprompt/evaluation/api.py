@@ -49,16 +49,13 @@ def _reader(
 
 
 def _table(find: Callable[[], Findings], report: Location | None, *inputs: object) -> "pd.DataFrame":
+    files = [Path(each) for each in inputs if isinstance(each, str | os.PathLike)]
+    files += [each for given in inputs if isinstance(given, list) for each in given if isinstance(each, Path)]
     if report is not None:
-        named = [
-            each for given in inputs if isinstance(given, list) for each in given if isinstance(each, Path)
-        ]
-        check_report(
-            Path(report), named + [Path(each) for each in inputs if isinstance(each, str | os.PathLike)]
-        )
+        check_report(Path(report), files)
     findings = find()
     if report is not None:
-        write_page(Path(report), findings)
+        write_page(Path(report), findings, files)
     return findings.frame()
 
 

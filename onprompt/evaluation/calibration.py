@@ -15,8 +15,9 @@ from onprompt.evaluation.marks import Read
 from onprompt.evaluation.metrics import Estimate, Floats, spearman
 from onprompt.evaluation.plots import Plot, distributions, trade_off
 from onprompt.evaluation.rates import FEWEST_PROMPTS, rate
-from onprompt.evaluation.scored import Run, Scored, read_columns, report_left_out
+from onprompt.evaluation.scored import Run, Scored, read_columns
 from onprompt.evaluation.threshold import HeldOut, choose_threshold, fewest_essays, hold_out
+from onprompt.marked import leave_out
 from onprompt.settings import Settings
 
 FALSE_ALARMS = 0.05
@@ -79,8 +80,8 @@ def _outcome(chosen: RuleFigures, scored: Scored, tolerated: float) -> Iterator[
         f"It catches {1 - missed:.1%} of the essays labelled off topic, and flags {wrong:.1%} of those "
         f"labelled on topic. That leaves a margin under the {_percent(tolerated)} that you tolerate."
     )
-    count = len(scored.rows) + len(scored.left_out)
-    reasons = scored.flag_counts + Counter({"no score": len(scored.left_out)})
+    count = len(scored.rows) + len(scored.unscored)
+    reasons = scored.flag_counts + Counter({"no score": len(scored.unscored)})
     others = ", ".join(f"{name} {raised / count:.1%}" for name, raised in reasons.most_common(3))
     yield f"{review:.1%} of all essays would go to review.{f' Other reasons: {others}.' * bool(others)}"
     if missed > 0.5:
@@ -144,7 +145,7 @@ def calibration_findings(
     _check_counts(labels_of(essays, column), column, false_alarms)
     run = Run(index, settings, essays, tasks)
     before = run.scored()
-    report_left_out(left_out := [*unclear, *before.left_out])
+    left_out = leave_out([*unclear, *before.unscored])
     labels, relevance = labels_of(before.essays, column), before.numbers("relevance")
     on, off, known = labels == 0, labels == 1, ~np.isnan(labels)
     _check_counts(labels, column, false_alarms)

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from textwrap import shorten
 from typing import Any
 
 import numpy as np
@@ -150,7 +151,10 @@ def adherence_findings(
         "partial_spearman": "Without length",
         "pearson": "Pooled Pearson",
     }
-    note = f"Correlations with the column {column!r}. Two are means over prompts, and one pools all essays."
+    note = (
+        f"Correlations with the column {column!r}. The first two are means over prompts. cos(p,s) is the "
+        "cosine with the prompt, p+e that with the expanded prompt, and e\\p that with the new terms alone."
+    )
     tables = [
         _systems(rows, headings, note),
         Table(
@@ -158,8 +162,11 @@ def adherence_findings(
             [[row.system, *map(Estimate, row.spearman_by_prompt.values())] for row in rows],
         ),
         Table(
-            ["Prompt", "Essays", "Begins"],
-            [[judgements.names[at], sizes[at], contest.texts.prompts[at][:80]] for at in usable],
+            ["Prompt", "Essays", "Text"],
+            [
+                [judgements.names[at], sizes[at], shorten(contest.texts.prompts[at], 90, placeholder=" ...")]
+                for at in usable
+            ],
         ),
     ]
     ours = scores[contest.ours]

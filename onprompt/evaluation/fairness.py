@@ -14,7 +14,8 @@ from onprompt.evaluation.marks import Read
 from onprompt.evaluation.metrics import Estimate, Floats, Truths
 from onprompt.evaluation.plots import Plot, distributions
 from onprompt.evaluation.rates import gap, mean, rate
-from onprompt.evaluation.scored import Run, Scored, read_columns, report_left_out
+from onprompt.evaluation.scored import Run, Scored, read_columns
+from onprompt.marked import leave_out
 from onprompt.settings import Settings
 
 LENGTH = "length in words"
@@ -80,14 +81,11 @@ def compare_groups(
 
 
 def _clear_gaps(row: GroupFigures) -> Iterator[str]:
-    for name, each in (
-        ("relevance", row.relevance_gap),
-        ("off_topic", row.off_topic_gap),
-        ("review", row.review_gap),
-    ):
-        if each.value is not None and (each.low or 0) * (each.high or 0) > 0:
-            size = f"{abs(each.value):.3f}" if name == "relevance" else f"{abs(each.value) * 100:.1f} points"
-            yield f"{name} {size} {'higher' if each.value > 0 else 'lower'}"
+    gaps = {"relevance": row.relevance_gap, "off_topic": row.off_topic_gap, "review": row.review_gap}
+    for name, each in gaps.items():
+        if (each.low or 0) * (each.high or 0) > 0:
+            size = each.show() if name == "relevance" else f"{each.show(percent=True)} points"
+            yield f"{name} {'+' * ((each.value or 0) > 0)}{size}"
 
 
 def _summary(rows: Sequence[GroupFigures]) -> Iterator[str]:
@@ -105,7 +103,7 @@ def _summary(rows: Sequence[GroupFigures]) -> Iterator[str]:
         )
 
 
-def _table(by: str, rows: Sequence[GroupFigures]) -> Table:
+def _table(by: str, rows: Sequence[GroupFigures], drawn: Sequence[str]) -> Table:
     headings = {
         "group": by,
         "essays": "Essays",
@@ -118,12 +116,20 @@ def _table(by: str, rows: Sequence[GroupFigures]) -> Table:
         headings |= {"false_alarms": "False alarms %", "missed": "Missed %"}
     flags = ", ".join(rows[0].flags)
     note = f"Review counts off_topic and the flags: {flags}." if flags else ""
-    return Table.of(rows, headings, plotted=list(headings.values())[3:], title=f"By {by}", note=note)
+    small = [row.group for row in rows if row.group not in drawn]
+    plotted = list(headings.values())[3:]
+    return Table.of(rows, headings, plotted=plotted, unplotted=small, title=f"By {by}", note=note)
+
+
+def _drawn(groups: Mapping[str, Truths]) -> list[str]:
+    """The largest first. A handful of essays beside large groups would set the scale of every plot."""
+    names = sorted(groups, key=lambda name: -groups[name].sum())
+    return [name for name in names if groups[name].sum() >= FEWEST_ESSAYS] or names
 
 
 def _distributions(by: str, groups: Mapping[str, Truths], relevance: Floats, threshold: float | None) -> Plot:
-    largest = sorted(groups, key=lambda name: -groups[name].sum())[:_MOST_CURVES]
-    caption = f"Scores by {by}" + f": the {_MOST_CURVES} largest groups" * (len(groups) > _MOST_CURVES)
+    largest = _drawn(groups)[:_MOST_CURVES]
+    caption = f"Scores by {by}" + ": the largest groups" * (len(groups) > len(largest))
     return distributions(
         caption, {name: relevance[groups[name]] for name in groups if name in largest}, threshold
     )
@@ -138,7 +144,7 @@ def fairness_findings(
         by_cell([essay.extra.get(column, "") for essay in essays], column)
     run = Run(index, settings, essays, tasks)
     scored = run.scored()
-    report_left_out(left_out := [*unclear, *scored.left_out])
+    left_out = leave_out([*unclear, *scored.unscored])
     labels = labels_of(scored.essays, label_column) if label_column else None
     groupings = {
         column: by_cell([essay.extra.get(column, "") for essay in scored.essays], column)
@@ -165,7 +171,7 @@ def fairness_findings(
         "Intervals": "95%",
         "Gap": "The group's mean relevance, less that of the other essays on the same prompts",
     }
-    tables = [_table(*each) for each in compared.items()]
+    tables = [_table(by, compared[by], _drawn(groups)) for by, groups in groupings.items()]
     return Findings(
         "Scores and flags by group", tables, data, summary, plots, made | about(run.scorer), "groups"
     )

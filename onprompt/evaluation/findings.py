@@ -25,7 +25,7 @@ def _shown(cell: Cell, heading: str) -> str:
 class Table:
     """The first column names the rows. Under a heading that ends in %, shares are shown as percentages.
 
-    The page draws each column of `plotted` with its intervals, and puts `note` under the `title`.
+    The page puts `note` under the `title`, and draws each column of `plotted`, without the `unplotted` rows.
     """
 
     header: Sequence[str]
@@ -33,6 +33,7 @@ class Table:
     plotted: Sequence[str] = ()
     title: str = ""
     note: str = ""
+    unplotted: Sequence[str] = ()
 
     @classmethod
     def of(cls, records: Sequence[object], headings: Mapping[str, str], **more: Any) -> "Table":
@@ -50,7 +51,7 @@ class Table:
             rows = [
                 (str(row[0]), cell if isinstance(cell, Estimate) else Estimate(cell))
                 for row in self.rows
-                if isinstance(cell := row[at], Estimate | float | int)
+                if isinstance(cell := row[at], Estimate | float | int) and row[0] not in self.unplotted
             ]
             if rows:
                 yield ranges(heading.removesuffix(" %"), heading, rows, 100 if heading.endswith("%") else 1)

@@ -9,7 +9,6 @@ import numpy as np
 from indexes.errors import OnpromptError
 from onprompt.essay import Essay
 from onprompt.evaluation.metrics import Floats
-from onprompt.evaluation.scored import leaving_out
 from onprompt.marked import parse_mark
 
 _OFF_TOPIC = frozenset(
@@ -32,7 +31,7 @@ def labels_of(essays: Sequence[Essay], column: str) -> Floats:
     return np.array([parse_label(essay.extra.get(column, "")) for essay in essays])
 
 
-def unclear_labels(essays: Sequence[Essay], column: str) -> list[str]:
+def unclear_labels(essays: Sequence[Essay], column: str) -> list[tuple[Essay, str]]:
     """Why each label that is neither blank nor understood goes unused.
 
     Where over a tenth are such, the column has a third category or is a scale, and the rest may mislead.
@@ -45,4 +44,4 @@ def unclear_labels(essays: Sequence[Essay], column: str) -> list[str]:
             f"{len(unclear):,} of the {len(typed):,} labels in {column!r} are neither yes nor no: "
             f"{examples}. {HOW_TO_LABEL} Leave the cell blank if you cannot tell."
         )
-    return [leaving_out(essay, f"Its label {cell!r} is neither yes nor no.") for essay, cell in unclear]
+    return [(essay, f"Its label {cell!r} is neither yes nor no.") for essay, cell in unclear]

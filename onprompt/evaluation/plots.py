@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from textwrap import shorten
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 import numpy as np
@@ -16,7 +15,7 @@ _MARGIN, _AXIS = 16, 44
 _LINE_HEIGHT = 22
 # About the mean width of a letter, and the most that a label may have.
 _LETTER, _LONGEST_LABEL = 6.8, 36
-_BINS = 40
+_BINS = 20
 
 
 @dataclass(frozen=True)
@@ -87,7 +86,6 @@ class _Canvas:
 
 
 def _label(name: str) -> str:
-    name = shorten(name, 1000)
     return name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…"
 
 
@@ -107,14 +105,12 @@ def _points(x: _Scale, y: _Scale, xs: Floats, ys: Floats) -> str:
     return " ".join(dict.fromkeys(f"{x(across):.1f},{y(up):.1f}" for across, up in zip(xs, ys, strict=True)))
 
 
-def ranges(
-    caption: str, axis: str, rows: Sequence[tuple[str, Estimate]], scale: float = 1, zero: bool = True
-) -> Plot:
-    """A dot for each row's value, on a bar from its low to its high. With `zero`, the axis reaches 0."""
+def ranges(caption: str, axis: str, rows: Sequence[tuple[str, Estimate]], scale: float = 1) -> Plot:
+    """A dot for each row's value, on a bar from its low to its high."""
     canvas = _Canvas(len(rows) * _LINE_HEIGHT + 8 + _AXIS)
     values = [at * scale for _, each in rows for at in (each.value, each.low, each.high) if at is not None]
     left = _MARGIN + _LETTER * max(len(_label(name)) for name, _ in rows)
-    x = _Scale.covering([*values, 0] if zero or not values else values, left, _WIDTH - _MARGIN)
+    x = _Scale.covering([*values, 0], left, _WIDTH - _MARGIN)
     canvas.x_axis(x, 0, axis)
     if x.ticks[0] < 0:
         canvas.add("line", "marker", x1=x(0), x2=x(0), y1=0, y2=canvas.height - _AXIS)
@@ -136,11 +132,11 @@ def distributions(caption: str, scores: Mapping[str, Floats], threshold: float |
     canvas, x, y = _axes(list(scores), edges, np.append(shares, 0), titles)
     for number, heights in enumerate(shares):
         outline = _points(x, y, np.repeat(edges, 2), np.pad(np.repeat(heights, 2), 1))
-        canvas.add("polyline", f"curve filled series-{number}", points=outline)
+        canvas.add("polyline", f"curve series-{number}" + " filled" * (len(shares) < 3), points=outline)
     if threshold is not None:
         canvas.add("line", "marker", x1=x(threshold), x2=x(threshold), y1=y.start, y2=y.end)
         canvas.add(
-            "text", "middle", f"Threshold {threshold:g}", x=x(np.clip(threshold, 0.1, 0.9)), y=y.end - 5
+            "text", "middle", f"Threshold {threshold:g}", x=x(np.clip(threshold, 0.13, 0.9)), y=y.end - 5
         )
     return canvas.plot(caption)
 

@@ -24,7 +24,6 @@ from onprompt.settings import Settings
 from scoring.batch import Batch
 from scoring.model import Assessment
 
-_MOST_NAMED = 5
 _log = logging.getLogger("onprompt")
 
 
@@ -38,18 +37,6 @@ def read_columns(read: Read, columns: Sequence[str]) -> tuple[list[Essay], Tasks
                 f"The essays have no column {column!r}. Give a table, or join one to them with --metadata."
             )
     return essays, tasks
-
-
-def report_left_out(reasons: Sequence[str]) -> None:
-    for reason in reasons[:_MOST_NAMED]:
-        _log.warning("%s", reason)
-    if len(reasons) > _MOST_NAMED:
-        _log.warning("So are %s more. --json and --report list them.", f"{len(reasons) - _MOST_NAMED:,}")
-
-
-def leaving_out(essay: Essay, reason: str) -> str:
-    name = f"Row {essay.row} (essay {essay.essay_id})" if essay.row else f"Essay {essay.essay_id}"
-    return f"{name} is left out. {reason}"
 
 
 class Run:
@@ -89,28 +76,28 @@ class Run:
 class Scored:
     """The essays that could be scored, with their rows and the numbers of their prompts.
 
-    `review` is the share of all essays that is listed for review, as those that could not be scored are.
+    `review` is the share of all essays that is listed for review, as the `unscored` ones are.
     """
 
     essays: Sequence[Essay]
     rows: Sequence[Row]
     prompts: Rows
     review: Estimate
-    left_out: Sequence[str]
+    unscored: Sequence[tuple[Essay, str]]
 
     @classmethod
     def of(cls, essays: Sequence[Essay], results: Sequence[Result], by_id: bool) -> "Scored":
         """`by_id` counts two ids as two prompts, even where their few words are the same."""
         rows = [each.row for each in results]
         ok = np.array([row.status == OK for row in rows])
-        left_out = [leaving_out(essays[at], rows[at].message) for at in np.flatnonzero(~ok).tolist()]
+        unscored = [(essays[at], rows[at].message) for at in np.flatnonzero(~ok).tolist()]
         if not ok.any():
-            raise OnpromptError(f"No essay could be scored. {left_out[0]}")
+            raise OnpromptError(f"No essay could be scored. {rows[0].essay_id}: {rows[0].message}")
         numbers: dict[object, int] = {}
         keys = ((by_id and each.row.prompt_id.casefold(), each.topic and each.topic.task) for each in results)
         prompts = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
         review = rate(np.array([bool(row.review) for row in rows]), prompts)
-        return cls(list(compress(essays, ok)), list(compress(rows, ok)), prompts[ok], review, left_out)
+        return cls(list(compress(essays, ok)), list(compress(rows, ok)), prompts[ok], review, unscored)
 
     def numbers(self, field: str) -> Floats:
         return np.array([getattr(row, field) for row in self.rows], np.float64)

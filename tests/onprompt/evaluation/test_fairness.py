@@ -3,7 +3,7 @@ import pytest
 
 import onprompt
 from indexes.errors import OnpromptError
-from onprompt.evaluation.api import evaluate
+from onprompt import evaluate
 from onprompt.evaluation.groups import by_cell
 
 
@@ -45,7 +45,7 @@ def test_a_planted_gap_is_found_with_the_figures_that_score_gives(labelled, genr
         assert (found.essays, found.relevance, found.off_topic, found.review) == pytest.approx(expected)
         assert found.false_alarms == pytest.approx(own.off_topic[~frame.stray].mean())
     assert groups.relevance_gap_high["North"] < 0 < groups.off_topic_gap_low["North"]
-    assert any(line.startswith("school, North: relevance 0.") for line in table.attrs["summary"])
+    assert any(line.startswith("school, North: relevance -0.") for line in table.attrs["summary"])
     assert np.isnan(groups.relevance_gap["9"])
     assert table.attrs["summary"][-1].startswith(
         f"{groups.relevance_gap.isna().sum()} of the 8 groups could not"

@@ -29,3 +29,11 @@ def test_the_column_is_the_named_one_or_else_a_usual_one(
                 holistic,
             )
             assert marked.marks.tolist() == [header.index(column)]
+
+
+def test_many_rows_left_out_for_one_reason_are_all_listed_and_few_are_logged(caplog):
+    frame = pd.DataFrame({"text": "Cars are loud.", "score": ["1", *[""] * 50, "absent"]})
+    marked, _ = read_marked(lambda keep: read_arguments(frame, "Cars", None, Columns(keep=keep)), "score")
+    assert (len(marked.left_out), len(caplog.messages)) == (51, 7)
+    assert "'absent', not a number" in caplog.messages[-2]
+    assert caplog.messages[-1] == "45 more are left out for the same reason: Its score is missing."
