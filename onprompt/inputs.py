@@ -60,7 +60,7 @@ def read_inputs(
     if isinstance(source, Sequence):
         essays = read_essays(source, columns, prompt_ids=prompts or (), skip=skip, metadata=metadata)
     else:
-        essays = read_frame(source, columns, prompt_ids=prompts or ())
+        essays = read_frame(source, columns, prompt_ids=prompts or (), metadata=metadata)
     if prompt is None and prompts is None:
         first = list(islice(essays, _LOOK_AHEAD))
         if not any(essay.prompt for essay in first):

@@ -2,10 +2,10 @@
 
 from onprompt.reading.checks import essay_from_text, plain_message
 from onprompt.reading.essays import read_essays
+from onprompt.reading.frames import read_frame
 from onprompt.reading.prompt_ids import match_prompt_id
 from onprompt.reading.prompts import read_points, read_prompt_file, read_prompts, read_tasks, split_points
 from onprompt.reading.tables.columns import Columns
-from onprompt.reading.tables.frames import read_frame
 from onprompt.reading.unclear import UnclearTable
 from onprompt.reading.understood import TableRead, Understood
 

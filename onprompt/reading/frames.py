@@ -1,15 +1,19 @@
 """A pandas DataFrame as a table of essays."""
 
 from collections.abc import Collection, Iterator
+from pathlib import Path
 from typing import Any
 
 from onprompt.essay import Essay
+from onprompt.reading.files import needed_file
+from onprompt.reading.metadata import Metadata
 from onprompt.reading.tables.columns import Columns
 from onprompt.reading.tables.essays import table_essays
 from onprompt.reading.tables.rows import sampled
 from onprompt.reading.understood import Understood
 
 _USUAL_COLUMNS = Columns()
+_NAME = "The DataFrame"
 
 
 def _cell(value: object) -> str:
@@ -22,6 +26,7 @@ def read_frame(
     columns: Columns = _USUAL_COLUMNS,
     *,
     prompt_ids: Collection[str] = (),
+    metadata: Path | None = None,
     understood: Understood | None = None,
 ) -> Iterator[Essay]:
     """Exactly one essay for each row, in order. A named index is a column. Rows count from 2, as in a CSV."""
@@ -30,6 +35,10 @@ def read_frame(
     values = frame.astype(object).where(frame.notna(), "").itertuples(index=False, name=None)
     rows = ((number, list(map(_cell, row)), "") for number, row in enumerate(values, 2))
     table = sampled(list(map(str, frame.columns)), rows)
-    return table_essays(
-        table, "The DataFrame", columns, prompt_ids, "", understood or Understood(command_line=True)
-    )
+    understood = understood or Understood(command_line=True)
+    if not metadata:
+        return table_essays(table, _NAME, columns, prompt_ids, "", understood)
+    with needed_file(metadata, "the metadata") as file:
+        described = Metadata(file, columns, prompt_ids, understood)
+    columns = described.left_for(table.header, columns)
+    return described.join(table_essays(table, _NAME, columns, prompt_ids, "", understood))
