@@ -9,17 +9,21 @@ _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "
 FOR_TEXT = (*_UNICODE, "cp1252", "latin-1", "mac_roman", "cp850", "gb18030", "cp932")
 FOR_NAMES_IN_ZIPS = ("ascii", "utf-8", "cp437", "cp850", "cp866", "gb18030", "big5", "cp932", "cp949")
 CONTROL_BYTES = bytes(range(32))
+# chardet takes a short text with one of these for binary, but terminals and word processors put them in text.
+_IN_TEXT = b"\x01\x02\x05\x07\x08\x0e\x0f\x13\x14\x15\x18\x19\x1a\x1b\x1c\x1d\x1e\x1f"
+_AS_SPACES = bytes.maketrans(_IN_TEXT, b" " * len(_IN_TEXT))
 
 
 def encoding_of(data: bytes, among: Sequence[str] | None = FOR_TEXT) -> str:
     """Raises a FileProblem if the bytes are not text."""
     import chardet
 
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=among, prefer_superset=False)
+    found = chardet.detect(
+        data.translate(_AS_SPACES), max_bytes=len(data) + 1, include_encodings=among, prefer_superset=True
+    )
     if not found["encoding"]:
         raise damaged("text")
-    # As in browsers: the two differ only in Windows' quotes, which may come after the bytes that were judged.
-    return "cp1252" if found["encoding"] == "ISO-8859-1" else found["encoding"]
+    return found["encoding"]
 
 
 def decode(data: bytes, among: Sequence[str] | None = FOR_TEXT) -> str:
