@@ -59,8 +59,6 @@ def read_essays(
     if metadata:
         with needed_file(metadata, "the metadata") as file:
             described = Metadata(file, columns, prompt_ids, understood)
-            if not any(is_table(disk_file(path, path.name), columns) for path in paths if path.is_file()):
-                _require_columns(described.header, columns)
     by_folder = {name.casefold(): name for name in prompt_ids} | {name: name for name in prompt_ids}
     skipped = frozenset(path.resolve() for path in (*skip, metadata) if path)
     request = _Request(columns, frozenset(prompt_ids), by_folder, skipped, described, understood)
@@ -83,6 +81,9 @@ def read_essays(
             f"No essays were found in {where}. Give documents, a folder or zip of them, or a table with "
             "an essay in each row. Hidden files and onprompt's own results are not read."
         )
+    if metadata and described and first.row is None:
+        with needed_file(metadata, "the metadata"):
+            _require_columns(described.header, columns)
     essays = chain([first], essays)
     return _with_repeats_noted(described.join(essays) if described else essays)
 

@@ -19,7 +19,7 @@ _CANVAS = re.compile(
 _CANVAS_QUIZ = re.compile(r"(?P<student>[-\w]*?)(?P<id>[1-9]\d*)_question_\d+_\d+_.+")
 _MOODLE = re.compile(r"(?P<student>.+?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)(?:_.*)?")
 _BRIGHTSPACE = re.compile(
-    r"(?P<id>\d+)-\d+ - (?P<student>.+?) ?- [^-]*?\d{4}.*?\d{3,4}(?: ?[AaPp]\.?[Mm]\.?)?(?: - .+)?"
+    r"(?P<id>\d+)-\d+ - (?P<student>.+?) ?- [^-]*?\d{4}.*?\d[_:.h]?\d\d(?: ?[AaPp]\.?[Mm]\.?)?(?: - .+)?"
 )
 # The word before the time is "attempt" in the language of the course.
 _BLACKBOARD = re.compile(

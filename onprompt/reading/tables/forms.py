@@ -36,6 +36,7 @@ _NAMES = {
         "firstnamesurname",
     ),
 }
+_CODE = re.compile(r"[A-Z]+\d[\w.]*")
 _CANVAS_QUESTION_ID = re.compile(r"^\d+: ")
 _MOODLE_RESPONSE = re.compile(r"response(\d+)")
 _ABOUT_THE_FORM = re.compile(
@@ -45,8 +46,14 @@ _ABOUT_THE_FORM = re.compile(
 
 def label(table: Table, place: int) -> str:
     """A column's question. Qualtrics has it in the second row, and a code such as "Q1" in the first."""
-    rows = [cells for cells in table.headings[:2] if place < len(cells) and "ImportId" not in cells[place]]
-    return max([table.header[place], *(cells[place] for cells in rows)], key=word_count).strip()
+    name = table.header[place].strip()
+    below = [cells[place].strip() for cells in table.headings[1:2] if place < len(cells)]
+    is_question = below and "ImportId" not in below[0] and below[0] != "Open-Ended Response"
+    return (
+        below[0]
+        if is_question and (_CODE.fullmatch(name) or word_count(below[0]) > word_count(name))
+        else name
+    )
 
 
 def mean_words(table: Table, place: int) -> float:

@@ -38,6 +38,12 @@ def _is_labels(cells: Sequence[str]) -> bool:
     )
 
 
+def _is_whole_header(cells: Sequence[str], width: int) -> bool:
+    """Whether a row names that many columns, unlike details above a table such as "Class:, 9B"."""
+    names = [cell for cell in map(str.strip, cells) if cell[:1].isalpha() and not cell.endswith(":")]
+    return len(names) >= max(3, width) and _is_labels(names)
+
+
 def find_header(rows: Sequence[list[str]], roles: Roles) -> tuple[int, Rank]:
     """The place of the header among a table's first rows, and its rank.
 
@@ -54,13 +60,15 @@ def find_header(rows: Sequence[list[str]], roles: Roles) -> tuple[int, Rank]:
     def spans(place: int) -> bool:
         return _filled(rows[place]) >= max(min(2, usual), usual / 2)
 
+    first = next(filter(spans, range(len(rows))), 0)
+
     def may_displace(place: int) -> bool:
         names_text = [at for at, cell in enumerate(keys[place]) if cell in texts]
-        fits_below = not names_text or prose in (None, *names_text) or named[place] > 2
+        is_rival = not names_text and not _is_whole_header(rows[first], _filled(rows[place]))
+        fits_below = is_rival or prose in (None, *names_text) or named[place] > 2
         has_no_values = named[place] > 1 or not any(map(is_value, rows[place]))
         return fits_below and has_no_values and _is_labels(rows[place])
 
-    first = next(filter(spans, range(len(rows))), 0)
     places = [place for place in range(len(rows)) if place <= first or may_displace(place)]
     if prose is not None and _is_labels(rows[first]) and not any(map(is_value, rows[first])):
         # A lone cell above such a row is a title, even if it says "Essays".

@@ -1,92 +1,15 @@
 import html
-import io
 import random
 import shutil
 import subprocess
-import zipfile
 
 import pytest
 
 from indexes.errors import OnpromptError
 from onprompt.reading import checks, read_essays, read_prompt_file
+from tests.onprompt.reading.builders import PICTURE, WORD, docx, line, lines, odt, pdf, run, zipped
 
 TEXT = "José’s café doesn’t sell “junk” — ever.\nIt costs £2."
-WORD = (
-    'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
-    'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006" xmlns:r="urn:r"'
-)
-OPEN_DOCUMENT = " ".join(
-    f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
-    for name in ("office", "text", "draw", "svg")
-)
-
-
-@pytest.fixture
-def read(tmp_path):
-    def one(name, content):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        (essay,) = read_essays([tmp_path / name])
-        return essay
-
-    return one
-
-
-def package(parts):
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in parts.items():
-            archive.writestr(name, content)
-    return stream.getvalue()
-
-
-def docx(body, **related):
-    """`related` gives each kind of related part its file name and content."""
-    links = "".join(
-        f'<R Id="{kind}" Type="x/{kind}" Target="{name}"/>' for kind, (name, _) in related.items()
-    )
-    return package(
-        {
-            "word/document.xml": f"<w:document {WORD}><w:body>{body}</w:body></w:document>",
-            "word/_rels/document.xml.rels": f"<Relationships>{links}</Relationships>",
-        }
-        | {f"word/{name}": content for name, content in related.values()}
-    )
-
-
-def run(text, settings=""):
-    return f"<w:r><w:rPr>{settings}</w:rPr><w:t>{text}</w:t></w:r>"
-
-
-def odt(body, manifest=""):
-    content = f"<office:document {OPEN_DOCUMENT}><office:body>{body}</office:body></office:document>"
-    return package({"content.xml": content, "META-INF/manifest.xml": f"<manifest>{manifest}</manifest>"})
-
-
-def line(text, level, size=12):
-    return f"BT /F {size} Tf 72 {level} Td ({text}) Tj ET\n"
-
-
-def lines(*texts):
-    return "".join(line(text, 708 - 14 * place) for place, text in enumerate(texts))
-
-
-PICTURE = "q 612 0 0 792 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q\n"
-
-
-def pdf(*pages, trailer=""):
-    font = "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
-    kids = " ".join(f"{3 + 2 * place} 0 R" for place in range(len(pages)))
-    objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"]
-    for page in pages:
-        contents = f"/Contents {len(objects) + 2} 0 R"
-        objects.append(f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources{font}{contents}>>")
-        objects.append(f"<</Length {len(page)}>>stream\n{page}\nendstream")
-    source, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
-    for number, content in enumerate(objects, 1):
-        table += f"{len(source):010} 00000 n \n"
-        source += f"{number} 0 obj\n{content}\nendobj\n"
-    end = f"trailer\n<</Size {len(objects) + 1}/Root 1 0 R{trailer}>>\nstartxref\n{len(source)}\n%%EOF"
-    return (source + table + end).encode()
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
@@ -270,7 +193,7 @@ def test_a_docx_cannot_pull_in_another_file(read, tmp_path):
     (tmp_path / "other").write_text("private")
     entity = f'<!DOCTYPE d [<!ENTITY e SYSTEM "{(tmp_path / "other").as_uri()}">]>'
     document = f"{entity}<w:document {WORD}><w:p>{run('Cars &e;')}</w:p></w:document>"
-    assert read("essay.docx", package({"word/document.xml": document})).text == "Cars"
+    assert read("essay.docx", zipped({"word/document.xml": document})).text == "Cars"
 
 
 def test_a_prompt_file_keeps_its_points_on_their_own_lines(tmp_path):

@@ -1,37 +1,11 @@
-import io
 import os
-import zipfile
 
 import pytest
 
 from indexes.errors import OnpromptError
 from onprompt.output.tables import write_table
 from onprompt.reading import checks, read_essays
-
-
-def zipped(files):
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return stream.getvalue()
-
-
-def fill(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return folder
-
-
-@pytest.fixture(params=["folder", "zip"])
-def handed_in(request, tmp_path):
-    def read(files, **options):
-        if request.param == "folder":
-            return list(read_essays([fill(tmp_path, files)], **options))
-        return list(read_essays([fill(tmp_path, {"all.ZIP": zipped(files)}) / "all.ZIP"], **options))
-
-    return read
+from tests.onprompt.reading.builders import fill, zipped
 
 
 def test_ids_are_relative_paths_in_natural_order(handed_in):

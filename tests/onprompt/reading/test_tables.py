@@ -12,27 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indexes.errors import OnpromptError
-from onprompt.reading import Columns, essay_from_text, read_essays, read_prompts
-
-
-@pytest.fixture
-def saved(tmp_path):
-    def save(content, name="table.csv", encoding="utf-8"):
-        (tmp_path / name).write_bytes(content.encode(encoding))
-        return tmp_path / name
-
-    return save
-
-
-def workbook(path, **sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(path)
-    return path
+from onprompt.reading import Columns, checks, essay_from_text, read_essays, read_prompts
+from tests.onprompt.reading.builders import workbook
 
 
 def read(path, columns=None, **options):
@@ -305,3 +286,44 @@ def test_plain_files_need_no_heavy_library(saved):
 def test_a_text_is_checked_as_a_file_is():
     assert essay_from_text("a", "one\r\ntwo").text == "one\r\ntwo"
     assert [essay_from_text("a", text).status for text in (" \n", "a " * 100_001)] == ["empty", "too_long"]
+
+
+@pytest.mark.parametrize(
+    ("name", "row"),
+    [
+        ("e.csv", "2,{0}\n"),
+        ("e.csv", '2,"{0}"\n'),
+        ("e.csv", '2,"{0}\nand more, and ""more"""\n'),
+        ("e.csv", '2,"First, a line.\n{0}\nThen, another."\n'),
+        ("e.csv", '2,"First, a line.\n{0}"\n'),
+        ("e.jsonl", '{{"id": 2, "text": "{0}"}}\n'),
+    ],
+)
+def test_an_oversize_line_costs_one_row(saved, monkeypatch, name, row):
+    monkeypatch.setattr(checks, "MAX_FILE_BYTES", 300_000)
+    start, end = (
+        ("id,text\n1,a\n", "3,c")
+        if name == "e.csv"
+        else ('{"id": 1, "text": "a"}\n', '{"id": 3, "text": "c"}')
+    )
+    essays = read(saved(start + row.format("word " * 80_000) + end, name))
+    assert [(e.text, e.status) for e in essays] == [("a", "ok"), ("", "too_large"), ("c", "ok")]
+
+
+def test_an_oversize_cell_of_many_lines_costs_one_row(saved, monkeypatch):
+    monkeypatch.setattr(checks, "MAX_FILE_BYTES", 300_000)
+    earlier = csv.field_size_limit(300_000)
+    try:
+        essays = read(saved('id,text\n1,a\n2,"' + "Cars, and more cars.\n" * 30_000 + '"\n3,c'))
+    finally:
+        csv.field_size_limit(earlier)
+    assert [(e.text, e.status) for e in essays] == [("a", "ok"), ("", "too_large"), ("c", "ok")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize(
+    "text", ["Cars \x1b[31mare\x1b[0m loud.", "Cars\x07 are\x08 loud.", "A café\x1b is loud."]
+)
+def test_a_control_character_does_not_make_a_table_binary(saved, text, encoding):
+    essays = read_essays([saved(f"id,text\n1,{text}\n", encoding=encoding)])
+    assert [(essay.status, essay.text) for essay in essays] == [("ok", text)]

@@ -1,0 +1,273 @@
+"""Exports of forms and quizzes, laid out as each service writes them."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from indexes.errors import OnpromptError
+from onprompt.reading import (
+    Columns,
+    UnclearTable,
+    Understood,
+    match_prompt_id,
+    plain_message,
+    read_essays,
+    read_prompts,
+)
+from tests.onprompt.reading.builders import BUSES, CARS, SOUP, as_csv, fill, workbook
+
+QUESTION = "Should our town close its centre to cars? Give two reasons."
+OPTIONS = {"Option A", "Option B"}
+
+
+@pytest.fixture(params=["csv", "semicolons", "xlsx", "titled"])
+def export(request, tmp_path):
+    def save(*rows):
+        if request.param == "xlsx":
+            return workbook(tmp_path / "form.xlsx", Notes=[["Marked in May"]], Answers=rows)
+        rows = [["Responses"], [], *rows] if request.param == "titled" else rows
+        text = as_csv(*rows, separator=";" if request.param == "semicolons" else ",")
+        return fill(tmp_path, {"form.csv": text}) / "form.csv"
+
+    return save
+
+
+def fields(path, *names, **options):
+    return [tuple(getattr(essay, name) for name in names) for essay in read_essays([path], **options)]
+
+
+def test_google_forms(export, caplog):
+    path = export(
+        ["Timestamp", "Username", "What is your full name?", "Choose a topic", "Write your essay below"],
+        ["2025/03/01 9:01:00 AM GMT", "ann@example.org", "Ann Lee", "Option A: Cars in our town", CARS],
+        ["2025/03/01 9:02:00 AM GMT", "bo@example.org", "Bo\xa0Chen", "option b - Food at home", SOUP],
+        ["2025/03/01 9:03:00 AM GMT", "cy@example.org", "Cy Ruiz", "Option C: Something else again", BUSES],
+    )
+    assert fields(path, "student", "platform_id", "prompt_id", "prompt", "text", prompt_ids=OPTIONS) == [
+        ("Ann Lee", "ann@example.org", "Option A", "", CARS),
+        ("Bo Chen", "bo@example.org", "Option B", "", SOUP),
+        ("Cy Ruiz", "cy@example.org", "Option C: Something else again", "", BUSES),
+    ]
+    assert caplog.text.count("taken from the column 'Write your essay below'") == 1
+
+
+def test_microsoft_forms_without_signing_in(export):
+    times = ["3/1/25 9:00:10", "3/1/25 9:30:12", "anonymous", ""]
+    start = ["ID", "Start time", "Completion time", "Email", "Name", "Total points", "Quiz feedback"]
+    path = export(
+        [
+            *start,
+            "First name",
+            "Last name",
+            "Which one?",
+            "My essay",
+            "Points - My essay",
+            "Feedback - My essay",
+        ],
+        ["1", *times, "4", BUSES, "Ann", "Lee", "Option B", SOUP, "4", BUSES],
+        ["2", *times, "3", SOUP, "Bo", "Chen", "Option A", CARS, "3", SOUP],
+    )
+    assert fields(path, "essay_id", "student", "platform_id", "prompt_id", "text", prompt_ids=OPTIONS) == [
+        ("1", "Ann Lee", "", "Option B", SOUP),
+        ("2", "Bo Chen", "", "Option A", CARS),
+    ]
+
+
+@pytest.mark.parametrize("import_ids", [True, False])
+@pytest.mark.parametrize("named", [None, "Q2"])
+def test_qualtrics_has_more_header_rows(export, import_ids, named):
+    path = export(
+        ["StartDate", "ResponseId", "RecipientLastName", "RecipientFirstName", "Q1", "Q2"],
+        ["Start Date", "Response ID", "Recipient Last Name", "Recipient First Name", "Name", QUESTION],
+        *[[f'{{"ImportId":"QID{number}"}}' for number in range(6)]] * import_ids,
+        ["2025-03-01 09:00:00", "R_1", "", "", "Ann Lee", CARS],
+        ["2025-03-01 09:05:00", "R_2", "Chen", "Bo", "", SOUP],
+    )
+    assert fields(path, "essay_id", "student", "text", "prompt", columns=Columns(text=named)) == [
+        ("R_1", "Ann Lee", CARS, QUESTION),
+        ("R_2", "Bo Chen", SOUP, QUESTION),
+    ]
+
+
+def test_canvas_quiz(export):
+    start = ["name", "id", "sis_id", "section", "section_id", "submitted"]
+    path = export(
+        [*start, "70: How do you get to school?", "1.0", f"71: {QUESTION}", "10.0", "n correct", "score"],
+        [
+            "Ann Lee",
+            "4101",
+            "S1",
+            "Year 9",
+            "5",
+            "2025-03-01 09:00:00 UTC",
+            "By bus",
+            "1",
+            CARS,
+            "0",
+            "1",
+            "1",
+        ],
+        [
+            "Bo Chen",
+            "4102",
+            "S2",
+            "Year 9",
+            "5",
+            "2025-03-01 09:01:00 UTC",
+            "On foot",
+            "1",
+            "",
+            "0",
+            "1",
+            "1",
+        ],
+    )
+    assert fields(path, "student", "platform_id", "prompt", "text", "status") == [
+        ("Ann Lee", "4101", QUESTION, CARS, "ok"),
+        ("Bo Chen", "4102", QUESTION, "", "empty"),
+    ]
+
+
+def test_moodle_quiz(export):
+    start = ["Surname", "First name", "Email address", "State", "Started on", "Time taken", "Grade/10.00"]
+    state = ["Finished", "1 March 2025  9:00 AM", "25 mins 3 secs", "Not yet graded"]
+    path = export(
+        [*start, "Question 1", "Response 1", "Right answer 1"],
+        ["Lee", "Ann", "ann@example.org", *state, f"{QUESTION} {BUSES}", CARS, "-"],
+        ["Chen", "Bo", "bo@example.org", *state, QUESTION, SOUP, "-"],
+    )
+    assert fields(path, "student", "platform_id", "prompt", "text") == [
+        ("Ann Lee", "ann@example.org", f"{QUESTION} {BUSES}", CARS),
+        ("Bo Chen", "bo@example.org", QUESTION, SOUP),
+    ]
+
+
+def test_a_form_in_another_language(export):
+    path = export(
+        ["Marca temporal", "Alumno", "Describe the food that your family likes best."],
+        ["1/3/2025 9:00:00", "Ana", SOUP],
+        ["1/3/2025 9:01:00", "Luis", CARS],
+    )
+    assert fields(path, "text", "prompt") == [
+        (text, "Describe the food that your family likes best.") for text in (SOUP, CARS)
+    ]
+
+
+@pytest.mark.parametrize(
+    "header", ["Please paste the finished essay in this box", "Write your essay (at least 200 words)", "Work"]
+)
+def test_a_header_that_only_says_where_to_type_is_no_prompt(export, header):
+    assert fields(export(["Name", header], ["Ann", CARS]), "text", "prompt") == [(CARS, "")]
+
+
+@given(
+    header=st.sampled_from([("Timestamp", "Name", "Kind", "Paste it here"), ("When", "Who", "What", "Work")]),
+    rows=st.lists(
+        st.tuples(
+            st.sampled_from(["2025/03/01 9:00", "Monday"]),
+            st.sampled_from(["Ann", "Student", "Name", "ID"]),
+            st.sampled_from(["Essay", "Text", "Story", "Question"]),
+            st.sampled_from([CARS, SOUP, "I like cars", ""]),
+        ),
+        max_size=5,
+    ),
+)
+def test_no_answer_makes_its_row_the_header(tmp_path_factory, header, rows):
+    rows = [*rows, ("Monday", "Bo", "Letter", BUSES)]
+    folder = fill(tmp_path_factory.mktemp("form"), {"form.csv": as_csv(header, *rows)})
+    assert fields(folder / "form.csv", "text") == [(row[3],) for row in rows]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["2025/03/01 9:00", "Ann", "Essay", CARS], ["2025/03/01 9:05", "Bo", "Story", SOUP]],
+        [["1", CARS], ["2", SOUP]],
+        [["Ann", "I like cars."], ["Bo", SOUP]],
+        [["Ann", "Essay", CARS], ["Bo", "Story", SOUP], ["Cy", "Story", BUSES]],
+        [[CARS], [SOUP]],
+    ],
+)
+def test_a_table_without_a_header_loses_no_essay_in_silence(saved, rows):
+    with pytest.raises(OnpromptError, match=r"header row|could hold the essays"):
+        read_essays([saved(as_csv(*rows))])
+
+
+def test_details_above_the_header_are_passed_over(saved):
+    path = saved(as_csv(["Class", "9B"], ["Prompt", f"{QUESTION} {BUSES}"], ["Name", "Essay"], ["Ann", CARS]))
+    assert fields(path, "student", "text") == [("Ann", CARS)]
+
+
+def test_two_long_answers_need_a_choice(export):
+    path = export(["Name", QUESTION, "Describe a meal"], ["Ann", CARS, SOUP], ["Bo", BUSES, CARS])
+    with pytest.raises(UnclearTable, match=r"form\.\w+: .*could hold the essays.*--text-column") as raised:
+        read_essays([path])
+    error = raised.value
+    assert (error.file, error.setting, set(error.candidates)) == (
+        path.name,
+        "text",
+        {QUESTION, "Describe a meal"},
+    )
+    assert error.choices == ("Name", QUESTION, "Describe a meal")
+    assert path.name in plain_message(error)
+    assert "--" not in plain_message(error)
+    assert fields(path, "text", columns=Columns(text="Should our town...")) == [(CARS,), (BUSES,)]
+
+
+def test_a_column_called_essay_that_holds_only_a_choice_is_not_scored(saved):
+    with pytest.raises(UnclearTable, match="'Paste it' or 'Essay'"):
+        read_essays(
+            [saved(as_csv(["Name", "Essay", "Paste it"], ["Ann", "First", CARS], ["Bo", "Second", SOUP]))]
+        )
+
+
+def test_what_was_understood_is_data(tmp_path, caplog):
+    workbook(
+        tmp_path / "a.xlsx",
+        Notes=[["May"]],
+        Work=[["Year 9"], ["Name", "Surname", "Mine"], ["Ann", "Lee", CARS]],
+    )
+    fill(tmp_path, {"b.txt": SOUP, "c.csv": "", "d.csv": as_csv(["essay", "text"], [CARS, SOUP])})
+    understood = Understood()
+    essays = list(read_essays([tmp_path], understood=understood))
+    (table,) = understood.tables
+    assert (table.file, table.sheet, table.sheets, table.header_row) == (
+        "a.xlsx",
+        "Work",
+        ("Notes", "Work"),
+        2,
+    )
+    assert table.columns == {"text": "Mine", "student": "Name + Surname"}
+    assert (understood.documents, understood.skipped) == (1, [("c.csv", "It has no rows.")])
+    assert understood.notes == ["a.xlsx: The essays were taken from the column 'Mine'."]
+    assert [(each.file, each.candidates) for each in understood.questions] == [("d.csv", ("essay", "text"))]
+    assert essays[-1].status == "bad_table"
+    assert "--" not in essays[-1].message
+    assert not caplog.text
+
+
+@pytest.mark.parametrize("header", ["No.", "Number", "#", "Option", "Question number"])
+def test_prompts_may_be_numbered(saved, header):
+    assert read_prompts(saved(as_csv([header, "Prompt"], ["1", QUESTION]))) == {"1": QUESTION}
+
+
+@pytest.mark.parametrize(
+    ("given_id", "ids", "found"),
+    [
+        ("option  a", OPTIONS, "Option A"),
+        ("Option A: Cars", OPTIONS, "Option A"),
+        ("Option A (cars)", OPTIONS, "Option A"),
+        ("B) Food", OPTIONS, "Option B"),
+        ("Prompt 10 – Cars", ["1", "10"], "10"),
+        ("1.0", ["01", "02"], "01"),
+        ("Unit 1: Cars: why?", ["Unit 1", "Unit 1: Cars"], "Unit 1: Cars"),
+        ("Option AB", OPTIONS, None),
+        ("A school has banned phones.", ["A", "B"], None),
+        ("Task 1", ["Question 1"], None),
+        ("1.5", ["1"], None),
+        ("CARS", ["cars", "Cars"], None),
+        ("", OPTIONS, None),
+    ],
+)
+def test_a_choice_finds_its_prompt(given_id, ids, found):
+    assert match_prompt_id(given_id, ids) == found
