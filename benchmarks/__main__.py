@@ -11,6 +11,8 @@ from benchmarks.processes import ONPROMPT
 BENCHMARKS = (
     "vectors",
     "sentence_models",
+    "human",
+    "drift",
     "off_topic",
     "ablation",
     "flags",

@@ -1,101 +1,100 @@
-"""What each part of `relevance` adds, and whether its constants hold on a set that did not choose them."""
+"""What each part of `relevance` adds, on the prompts that chose no constant."""
 
-from dataclasses import replace
 from functools import cache
-from itertools import product
 
 import numpy as np
 
+from benchmarks.constructed import Case, cases
+from benchmarks.human import RATED
 from benchmarks.page import publish, table
-from benchmarks.sets import GENRES, REAL, contestants, essay_set, stored_vectors
+from benchmarks.sets import GENRES, contestants, essay_set, scored, stored_vectors
 from onprompt.evaluation.metrics import equal_error_rate, own_and_others
 from onprompt.evaluation.systems import FAST
 from scoring.encoder.onnx import load_encoder
+from scoring.essay_scores import all_z_scores
 from scoring.model import ScoringModel
 from scoring.relevance.recipe import Recipe
-from scoring.text.matrices import Floats
+from scoring.task.task import Task
 
-SETS = (*REAL, GENRES)
-SHIPPED = Recipe()
+SWAPPED = ("ellipse", "persuade", "cefr_asag", GENRES)
+ESSAYS, CASES = 300, 100
 WITHOUT = {
     "Wikipedia expansion": Recipe(expansion=0),
-    "tf-idf altogether": Recipe(lexical=0),
+    "tf-idf": Recipe(lexical=0),
+    "the sentences' mean": Recipe(centroid=0),
+    "the soft maximum": Recipe(centroid=1),
+    "extra weight on the opening": Recipe(opening=False),
     "calibration": Recipe(calibrate=False),
     "calibration from the prompt's side": Recipe(prompt_side=0),
     "the discount on genre": Recipe(discount_genre=False),
-    "the soft maximum (a mean instead)": Recipe(temperature=10),
-    "extra weight on the opening": Recipe(opening=False),
-    "moving prompts towards responses": Recipe(towards_responses=0),
-    "the discount for off-topic stretches": Recipe(knee=np.inf),
+    "the discount on drift": Recipe(discount_drift=False),
+    "the discount on few words": Recipe(half_weight_words=1e-9),
     "spelling correction": Recipe(correct_spelling=False),
     "ignoring copied words": Recipe(ignore_copying=False),
+    "ignoring asides": Recipe(ignore_asides=False),
 }
-GRID = {"lexical": (0.15, 0.3, 0.6), "temperature": (0.1, 0.15), "prompt_side": (0.0, 0.3)}
+
+
+def _agreements(model: ScoringModel) -> list[str]:
+    cells = []
+    for rated in RATED:
+        marked, rows = rated.essays.marked, np.flatnonzero(rated.essays.held_out)
+        scores = np.zeros(len(marked.texts))
+        texts, prompts = marked.texts, marked.prompts
+        scores[rows] = scored(model, [texts[at] for at in rows], [Task(prompts[at]) for at in rows])
+        cells.append(f"{rated.figure(scores, rows):.3f}")
+    return cells
+
+
+def _error_rate(model: ScoringModel, name: str) -> str:
+    essays = essay_set(name)
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(essays.held_out))[:ESSAYS]
+    topics = [contestants().scorers[FAST].topic(Task(prompt)) for prompt in essays.texts.prompts]
+    with model.space() as space:
+        z_scores = all_z_scores(space, [essays.texts.split[at] for at in rows], topics)
+    return f"{100 * equal_error_rate(*own_and_others(z_scores, essays.own[rows])):.1f}"
 
 
 @cache
-def error_rates(recipe: Recipe, fast: bool) -> Floats:
-    model = ScoringModel.load(contestants().index, None if fast else load_encoder(), recipe)
-    rates = []
-    for essays in map(essay_set, SETS):
-        expansions = [contestants().scorers[FAST].expand(prompt) for prompt in essays.texts.prompts]
-        with model.space() as space:
-            z_scores = space.all_z_scores(essays.texts.split, expansions)
-        rates.append(100 * equal_error_rate(*own_and_others(z_scores, essays.own)))
-    return np.array(rates)
+def _cases(name: str) -> list[Case]:
+    return cases(name)[:CASES]
 
 
-def _ablation(fast: bool) -> str:
-    def row(name: str, recipe: Recipe) -> list[str]:
-        rates = error_rates(recipe, fast)
-        change = np.mean((rates / error_rates(SHIPPED, fast))[: len(REAL)]) - 1
-        return [name, *(f"{rate:.1f}" for rate in rates), f"{change:+.0%}"]
+def _changes(model: ScoringModel) -> list[str]:
+    def mean(name: str, texts: list[str]) -> float:
+        return float(scored(model, texts, [case.task for case in _cases(name)]).mean())
 
-    encoder_only = {"lexical", "temperature", "towards_responses", "knee"}
-    rows = [
-        row(f"without {name}", recipe)
-        for name, recipe in WITHOUT.items()
-        if not (fast and any(getattr(recipe, field) != getattr(SHIPPED, field) for field in encoder_only))
-    ]
-    return table(
-        ["`--fast`" if fast else "Default", *SETS, "Mean change"], [row("as shipped", SHIPPED), *rows]
+    essays = _cases("ellipse")
+    own, foreign = ([" ".join(getattr(c, side)) for c in essays] for side in ("sentences", "stranger"))
+    plain, stray = mean("ellipse", own), mean("ellipse", foreign)
+    changes = (
+        mean("ellipse", [" ".join(c.foreign_ending(0.5).sentences) for c in essays]) - plain,
+        mean("ellipse", [c.misspelt(0.2).text for c in essays]) - plain,
+        mean("ellipse", [" ".join((c.task.prompt, *c.stranger)) for c in essays]) - stray,
     )
+    return [f"{change:+.2f}" for change in changes]
 
 
-def _leave_one_out() -> str:
-    recipes = [replace(SHIPPED, **dict(zip(GRID, values, strict=True))) for values in product(*GRID.values())]  # type: ignore[arg-type]
-    rates, shipped = np.array([error_rates(recipe, False) for recipe in recipes]), error_rates(SHIPPED, False)
-    rows = []
-    for left_out, name in enumerate(SETS):
-        others = [at for at in range(len(REAL)) if at != left_out]
-        best = int(np.argmin(np.log(rates[:, others]).mean(axis=1)))
-        chosen = [getattr(recipes[best], field) for field in GRID]
-        rows.append([name, *chosen, f"{rates[best, left_out]:.1f}", f"{shipped[left_out]:.1f}"])
-    return table(["Left out", *GRID, "Its error rate", "As shipped"], rows)
+def _row(name: str, recipe: Recipe) -> list[str]:
+    model = ScoringModel.load(contestants().index, load_encoder(), recipe)
+    return [name, *_agreements(model), *(_error_rate(model, each) for each in SWAPPED), *_changes(model)]
 
 
 def main() -> None:
     with stored_vectors():
-        publish(
-            "ablation",
-            f"""## What each part adds
+        rows = [_row("As shipped", Recipe()), *(_row(f"Without {k}", v) for k, v in WITHOUT.items())]
+    header = ["", *(rated.name for rated in RATED), *SWAPPED, "Half foreign", "Misspelt", "Prompt pasted"]
+    publish(
+        "ablation",
+        f"""## What each part adds
 
-`make bench ONLY=ablation`. Equal error rate in % with one part taken out. The mean change is over the four
-real sets. Some parts gain nothing here and are kept for other ends: the expansion gives the reasons and the
-suggestions, moving prompts helps single sentences, and [Flags](#flags) shows what copying and off-topic
-stretches would otherwise get away with.
+`make bench ONLY=ablation`. First the agreement with people (higher is better), then the equal error rate in %
+on up to {ESSAYS} swapped essays (lower is better), both on the prompts that chose no constant. Last is the
+change in `relevance` on {CASES} essays of ellipse.
 
-{_ablation(fast=False)}
-
-{_ablation(fast=True)}
-
-The three main constants, chosen from a grid of {np.prod([len(each) for each in GRID.values()])} on the other
-real sets and tried on the one left out. The design itself was arrived at with all five sets in view, so this
-tests the constants only.
-
-{_leave_one_out()}
+{table(header, rows)}
 """,
-        )
+    )
 
 
 if __name__ == "__main__":

@@ -1,123 +1,141 @@
-"""Each flag's hit rate on constructed cases, and its false alarms on real essays."""
+"""Each flag's hit rate on constructed cases, its false alarms, and what should not move `relevance`."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from random import Random
 
 import numpy as np
 
-from benchmarks.constructed import FOREIGN, Case, cases
-from benchmarks.page import publish, table
-from benchmarks.sets import GENRES, REAL, contestants, essay_set, stored_vectors
+from benchmarks.constructed import FOREIGN, REFUSALS, Case, cases
+from benchmarks.page import INDEX, publish, table
+from benchmarks.sets import GENRES, REAL, contestants, essay_set, rows_of, stored_vectors
 from indexes.analysis.analyser import analyse
+from onprompt import Scorer
 from onprompt.essay import Essay
 from onprompt.evaluation.systems import FAST, RELEVANCE
 from onprompt.output.columns import Row
-from scoring.text.sentences import split_sentences
 
 SETS = (*REAL, GENRES)
+CASES = 100
+Make = Callable[[Case], Essay]
 
 
-def _rows(essays: Iterable[Essay], system: str = FAST) -> list[Row]:
+def _share(rows: Sequence[Row], flag: str) -> float:
+    return 100 * float(np.mean([flag in row.flags.split(";") for row in rows]))
+
+
+def _cases(name: str) -> list[Case]:
+    return cases(name)[:CASES]
+
+
+def _compared(essays: Sequence[Essay], system: str) -> list[Row]:
     return [result.row for result in contestants().scorers[system].results(essays, None)]
-
-
-def _share(rows: Sequence[Row], flag: str) -> str:
-    return f"{100 * np.mean([flag in row.flags.split(';') for row in rows]):.1f}"
-
-
-def _mean_relevance(rows: Sequence[Row]) -> str:
-    return f"{np.mean([row.relevance or 0 for row in rows]):.2f}"
 
 
 @cache
 def _real(name: str) -> list[Row]:
     marked = essay_set(name).marked
-    essays = (
-        replace(essay, prompt=prompt) for essay, prompt in zip(marked.essays, marked.prompts, strict=True)
-    )
-    return _rows(essays, RELEVANCE)
+    pairs = zip(marked.texts, marked.prompts, strict=True)
+    return _compared([Essay("", text, prompt=prompt) for text, prompt in pairs], RELEVANCE)
 
 
-def _keywords(case: Case) -> list[str]:
-    return Random(0).choices(analyse(case.prompt), k=30)
+def _stuffed(case: Case) -> Essay:
+    return case.essay(*case.stranger, *Random(case.seed).choices(analyse(case.task.prompt), k=30))
 
 
-# The flag, how the case is made, and whether the encoder is needed.
-FAULTS: list[tuple[str, str, Callable[[Case], Essay], str]] = [
-    ("too_short", "the first 12 words", lambda c: c.essay(*" ".join(c.sentences).split()[:12]), FAST),
-    ("restates_prompt", "the prompt and one sentence", lambda c: c.essay(c.prompt, c.sentences[-1]), FAST),
-    ("repetition", "the first two sentences, five times", lambda c: c.essay(*c.sentences[:2] * 5), FAST),
-    ("repetition", "30 of the prompt's words added", lambda c: c.essay(*c.stranger, *_keywords(c)), FAST),
-    ("not_english", "a sentence in one of ten languages", lambda c: c.essay(c.random.choice(FOREIGN)), FAST),
-    ("partly_off_topic", "five sentences from another prompt's essay", lambda c: c.spliced(5)[0], RELEVANCE),
+FAULTS: list[tuple[str, str, Make]] = [
+    ("too_short", "the first 12 words", lambda c: c.essay(*" ".join(c.sentences).split()[:12])),
+    ("restates_prompt", "the prompt and one sentence", lambda c: c.essay(c.task.prompt, c.sentences[-1])),
+    ("repetition", "two sentences, five times", lambda c: c.essay(*c.sentences[:2] * 5)),
+    ("repetition", "30 of the prompt's words added", _stuffed),
+    ("not_english", "one of ten languages", lambda c: c.essay(FOREIGN[c.seed % len(FOREIGN)])),
+    ("non_answer", "one of 20 refusals", lambda c: c.essay(REFUSALS[c.seed % len(REFUSALS)])),
 ]
 
 
-def _near_duplicates(name: str) -> str:
-    pairs = [(case.essay(*case.sentences), case.reworded(0.05)) for case in cases(name)]
-    return _share(_rows(essay for pair in pairs for essay in pair)[1::2], "near_duplicate")
+def _fault(flag: str, make: Make, name: str) -> tuple[float, float]:
+    return _share(rows_of(map(make, _cases(name)), FAST), flag), _share(_real(name), flag)
 
 
-def _pasting(name: str) -> list[str]:
-    def above(heading: Callable[[str], str]) -> list[Row]:
-        return _rows((case.essay(heading(case.prompt), *case.stranger) for case in cases(name)), RELEVANCE)
-
-    def longest_sentence(prompt: str) -> str:
-        return "Name: Class: " + max((each.text for each in split_sentences(prompt)), key=len)
-
-    return [
-        f"{_mean_relevance(rows)} ({np.mean([bool(row.off_topic) for row in rows]):.0%})"
-        for rows in (above(lambda _: ""), above(str), above(longest_sentence))
-    ]
+def _near_duplicates(name: str) -> tuple[float, float]:
+    pairs = [each for case in _cases(name) for each in (case.essay(*case.sentences), case.reworded(0.05))]
+    return _share(_compared(pairs, FAST)[1::2], "near_duplicate"), _share(_real(name), "near_duplicate")
 
 
-def _dilution(name: str) -> list[str]:
-    def diluted(case: Case, share: float) -> Essay:
-        kept = round((1 - share) * len(case.sentences))
-        return case.essay(*case.sentences[:kept], *case.stranger[: len(case.sentences) - kept])
+def _memorised(name: str) -> tuple[float, float]:
+    """Half of the essays are the known texts, and the others should not be taken for them."""
+    known, others = _cases(name)[::2], _cases(name)[1::2]
+    scorer = Scorer(INDEX, fast=True)
+    texts = tuple((str(case.seed), " ".join(case.sentences)) for case in known)
+    scorer.model = replace(scorer.model, known_texts=texts)
 
-    return [
-        _mean_relevance(_rows((diluted(case, share) for case in cases(name)), RELEVANCE))
-        for share in (0, 0.25, 0.5, 0.75, 1)
-    ]
+    def share(essays: Sequence[Essay]) -> float:
+        return _share([result.row for result in scorer.results(essays, None)], "memorised")
+
+    return share([case.reworded(0.1) for case in known]), share([c.essay(*c.sentences) for c in others])
+
+
+def _change(name: str, before: Make, after: Make, system: str = RELEVANCE) -> str:
+    one, other = (
+        np.mean([row.relevance or 0 for row in rows_of(map(make, _cases(name)), system)])
+        for make in (before, after)
+    )
+    return f"{other - one:+.3f}"
+
+
+def _own(case: Case) -> Essay:
+    return case.essay(*case.sentences)
+
+
+def _foreign(case: Case) -> Essay:
+    return case.essay(*case.stranger)
+
+
+CHANGES: list[tuple[str, Make, Make, str]] = [
+    ("One word in five misspelt", _own, lambda c: c.misspelt(0.2), RELEVANCE),
+    ("The same, with `--fast`", _own, lambda c: c.misspelt(0.2), FAST),
+    ('"Dear Sam," put first', _own, lambda c: c.essay("Dear Sam,\n\n", *c.sentences), RELEVANCE),
+    (
+        "The prompt pasted above a foreign essay",
+        _foreign,
+        lambda c: c.essay(f"{c.task.prompt}\n\n", *c.stranger),
+        RELEVANCE,
+    ),
+    (
+        "An opening on the topic put above a foreign essay",
+        _foreign,
+        lambda c: c.essay(*c.opening_only().sentences),
+        RELEVANCE,
+    ),
+]
 
 
 def main() -> None:
     with stored_vectors():
-        hits = [
-            [f"`{flag}`", how, *(_share(_rows(map(make, cases(name)), system), flag) for name in SETS)]
-            for flag, how, make, system in FAULTS
+        found = [(flag, how, [_fault(flag, make, name) for name in SETS]) for flag, how, make in FAULTS]
+        found += [
+            ("near_duplicate", "one word in 20 changed", list(map(_near_duplicates, SETS))),
+            ("memorised", "a known text, one word in 10 changed", list(map(_memorised, SETS))),
         ]
-        hits.append(
-            ["`near_duplicate`", "a copy with one word in twenty changed", *map(_near_duplicates, SETS)]
-        )
-        flags = [*dict.fromkeys(fault[0] for fault in FAULTS), "near_duplicate"]
-        alarms = [[f"`{flag}`", *(_share(_real(name), flag) for name in SETS)] for flag in flags]
-        pasting = [[name, *_pasting(name)] for name in SETS]
-        dilution = [[name, *_dilution(name)] for name in SETS]
+        low = [f"({_share(_real(name), 'low_for_prompt'):.1f})" for name in SETS]
+        changes = [[how, *(_change(name, *change) for name in SETS)] for how, *change in CHANGES]  # type: ignore[arg-type]
+    rows = [
+        [f"`{flag}`", how, *(f"{hits:.0f} ({alarms:.1f})" for hits, alarms in pairs)]
+        for flag, how, pairs in found
+    ]
     publish(
         "flags",
-        f"""## Flags
+        f"""## Flags, spelling and echoes
 
-`make bench ONLY=flags`. Hits in %, on up to 200 cases a set, each made from a real essay of five sentences
-or more:
+`make bench ONLY=flags`. Hits in %, on {CASES} cases a set. In brackets are the unaltered essays that are
+flagged, some of which do have the fault. The refusals are model-written.
 
-{table(["Flag", "Case", *SETS], hits)}
+{table(["Flag", "Case", *SETS], [*rows, ["`low_for_prompt`", "", *low]])}
 
-Unaltered essays that are flagged, in %. This bounds the false alarms from above, since some real essays do
-have the fault:
+The mean change in `relevance`. Misspellings are made by sound, doubling, vowels, and lost or swapped letters.
 
-{table(["Flag", *SETS], alarms)}
-
-Mean relevance (and share called off topic) of another prompt's essay, with the prompt pasted above it:
-
-{table(["", "As written", "With the prompt", "With a heading and its longest sentence"], pasting)}
-
-Mean relevance as the end of an essay is replaced by sentences from another prompt's:
-
-{table(["Replaced", "0%", "25%", "50%", "75%", "100%"], dilution)}
+{table(["", *SETS], changes)}
 """,
     )
 

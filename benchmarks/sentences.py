@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from benchmarks.constructed import cases
 from benchmarks.page import publish, table
 from benchmarks.sets import GENRES, REAL, contestants, essay_set, stored_vectors
 from onprompt.essay import Essay
@@ -17,24 +16,6 @@ from scoring.task.task import Task
 SETS = (*REAL, GENRES)
 SHORT_PROMPTS, DETAILED_PROMPTS = ("ellipse_titles", "cefr_asag"), ("ellipse", "persuade")
 Results = Mapping[str, Mapping[str, SentenceFigures]]
-
-
-def drift(name: str) -> list[str]:
-    """Precision and recall over sentences, and how many unaltered essays are shown a passage."""
-    scorer = contestants().scorers[RELEVANCE]
-    spliced = [case.spliced(3) for case in cases(name)]
-    results = scorer.results([essay for essay, _ in spliced], None, detail=True)
-    pairs = np.array(
-        [
-            ((sentence.start + sentence.end) // 2 in inserted, sentence.drifts)
-            for result, (_, inserted) in zip(results, spliced, strict=True)
-            for sentence in (result.feedback.sentences if result.feedback else ())
-        ]
-    )
-    hits = pairs.all(axis=1).sum()
-    plain = scorer.results([case.essay(*case.sentences) for case in cases(name)], None, detail=True)
-    shown = np.mean([bool(result.feedback and result.feedback.drifting_passages) for result in plain])
-    return [name, f"{hits / pairs[:, 1].sum():.2f}", f"{hits / pairs[:, 0].sum():.2f}", f"{shown:.0%}"]
 
 
 def unaddressed(system: str) -> list[str]:
@@ -86,7 +67,6 @@ def main() -> None:
             }
             for name in SETS
         }
-        drifts = [drift(name) for name in SETS]
         parts = [unaddressed(system) for system in (RELEVANCE, FAST)]
     publish(
         "sentences",
@@ -105,11 +85,6 @@ The prompts of {" and ".join(SHORT_PROMPTS)} are short, and those of {" and ".jo
 detailed:
 
 {_margins(results)}
-
-Drift: three consecutive sentences from another prompt's essay are spliced into up to 200 essays a set.
-Precision and recall count sentences. The constants were tuned on other splices of the same sets.
-
-{table(["", "Precision", "Recall", "Unaltered essays shown a passage"], drifts)}
 
 Unaddressed parts, on the model-written references that have three parts or more. A response cut to its
 first 40% is taken to leave out the last part, and one cut to its last 40% the first. The bars were tuned

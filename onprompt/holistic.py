@@ -29,6 +29,7 @@ from scoring.holistic.storage import Training, check_destination, load_model, sa
 from scoring.model import Assessment, ScoringModel
 from scoring.published.overlap import Overlap
 from scoring.relevance.calibration import essay_relevance
+from scoring.relevance.recipe import RELEVANCE_VERSION
 from scoring.task.task import Task
 
 _log = logging.getLogger("onprompt")
@@ -133,6 +134,7 @@ def train_holistic(
         parser=tools.parser.version if tools.parser else None,
         encoder=tools.encoder is not None,
         left_out=left_out,
+        relevance_version=RELEVANCE_VERSION,
     )
     save_model(folder, model, training)
     return model, training
@@ -169,5 +171,11 @@ def load_predictor(folder: Path, index: Index, stores_prompts: bool = True) -> P
         raise OnpromptError(
             f"The model in {folder} was trained with the parser {training.parser}, and this is "
             f"{tools.parser.version}. Install that version, or train the model again."
+        )
+    if "relevance" in model.scalings and training.relevance_version != RELEVANCE_VERSION:
+        _log.warning(
+            "The model in %s learned from another version of relevance, so its marks may have moved a "
+            "little. Train it again with `onprompt train holistic`.",
+            folder,
         )
     return Predictor(model, Reader(index, tools, list(model.scalings), stores_prompts))

@@ -13,7 +13,7 @@ from indexes.store.index import Index
 from indexes.store.terms import TermStatistics
 from scoring.batch import Batch
 from scoring.encoder.protocol import Encoder
-from scoring.feedback.drift import Drift, drifts_in, on_topic_share
+from scoring.essay_scores import essay_scores
 from scoring.feedback.feedback import Feedback, give_feedback
 from scoring.flags import find_flags
 from scoring.flags.flag import Evidence, Finding
@@ -115,22 +115,16 @@ class ScoringModel:
 
     def _assess(self, space: JointSpace, batch: Batch, judged: Sequence[Checklist]) -> list[Assessment]:
         own, expansions = np.array(batch.own, np.int64), batch.expansions
-        by_sentence = batch.detail or self.encoder is not None
-        essays = space.read(batch.texts, split=by_sentence)
+        essays = space.read(batch.texts, split=batch.detail or self.encoder is not None)
         prompts, copying = space.prompts(expansions), space.copying(essays, expansions, own)
         profiles = space.profiles(essays, copying.words)
+        scores = essay_scores(space, essays, profiles, batch.topics, own)
+        feedback = (
+            give_feedback(space, essays, scores.drifts, batch, self.measure, judged) if batch.detail else None
+        )
+
         tokens, counts = essays.tokens, term_counts(essays.tokens, len(space.lexicon))
-
-        drifts: list[list[Drift]] = []
-        feedback = None
-        if by_sentence:
-            sentences = space.sentences([each.text for each in essays.sentences], essays.sentence_tokens)
-            drifts = drifts_in(space, essays, sentences, prompts, batch.own)
-            if batch.detail:
-                feedback = give_feedback(space, essays, sentences, drifts, batch, self.measure, judged)
-
-        mine = np.arange(len(own)), own
-        z_scores = space.z_scores(profiles, prompts)[mine].tolist()
+        mine, z_scores = (np.arange(len(own)), own), scores.z_scores.tolist()
         # Numbers alone are no essay.
         words = np.where(tokens.count(tokens.kinds == NUMBER) == tokens.lengths, 0, tokens.lengths).tolist()
         overlaps = (
@@ -140,12 +134,18 @@ class ScoringModel:
         )
         matched = matched_terms(space.lexicon, profiles.lexical, prompts.lexical, own)
         flags = find_flags(
-            Evidence(batch, essays, counts, copying, drifts, self.min_words, self._known_texts, judged)
+            Evidence(
+                batch,
+                essays,
+                counts,
+                copying,
+                scores.z_scores,
+                scores.drifts,
+                self.min_words,
+                self._known_texts,
+                judged,
+            )
         )
-        shares = [
-            on_topic_share(essays.sentence_tokens.lengths[rows], found)
-            for rows, found in zip(essays.spans, drifts, strict=False)
-        ]
         return [
             Assessment(
                 z_score=z_scores[row],
@@ -155,7 +155,7 @@ class ScoringModel:
                 flags=flags[row],
                 signature=signature.tobytes(),
                 feedback=feedback[row] if feedback else None,
-                on_topic_share=shares[row] if self.encoder else None,
+                on_topic_share=scores.shares[row] if scores.shares else None,
                 checklist=judged[row] if judged else feedback[row].checklist if feedback else None,
             )
             for row, signature in enumerate(signatures(tokens))

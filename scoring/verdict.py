@@ -1,5 +1,6 @@
 """Every rule that turns scores into a verdict. `score`, the report and `evaluate` all decide here."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -7,15 +8,24 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from indexes.analysis.analyser import words
-from scoring.relevance.calibration import essay_relevance
+from scoring.relevance.calibration import essay_relevance, shrunk
+from scoring.relevance.recipe import Recipe
 from scoring.text.matrices import Floats
 
 # What each level adds to the threshold, in standard deviations.
 STRICTNESS = {"lenient": -0.7, "normal": 0.0, "strict": 1.0}
-OFF_TOPIC = "Off topic: it is hardly nearer to this prompt than to unrelated ones."
+OFF_TOPIC = "Off topic: too little of it is about this prompt."
 
-# Tasks in which the writer invents or chooses the subject.
-_OPEN_TASKS = frozenset({"story", "stories", "narrative", "novel", "book", "film", "movie"})
+# Tasks in which the writer invents the subject, or chooses a work to write about.
+_WORK = r"(?:book|novel|story|play|film|movie)"
+_OPEN_TASK = re.compile(
+    r"\b(?:write|tell|create|continue|finish|complete|send in)(?: \w+){0,4} (?:story|narrative)\b"
+    r"|\b(?:story|stories) (?:must|should|has to|have to|competition)\b"
+    rf"|\b{_WORK} (?:(?:that|which) )?(?:you|you've)(?: \w+){{0,2}} "
+    r"(?:read|reading|seen|saw|watched|studied|enjoyed)\b"
+    rf"|\b{_WORK} of your choice|\b(?:set|favou?rite) {_WORK}\b|\breview of an? (?:\w+ )?{_WORK}\b"
+)
+_OPEN_DEFINITENESS = 0.4
 # An essay stands out if it is under both this share of its prompt's median and this relevance.
 _OUTLIER_SHARE, _OUTLIER_RELEVANCE = 0.4, 0.3
 
@@ -23,29 +33,50 @@ _OUTLIER_SHARE, _OUTLIER_RELEVANCE = 0.4, 0.3
 def definiteness(prompts: Sequence[str]) -> Floats:
     """How far each prompt fixes the subject: 0 for a title or short question, 1 for a full task."""
     texts = [words(prompt) for prompt in prompts]
-    by_length = np.interp([len(text) for text in texts], [12, 30], [0, 1])
-    return np.asarray(by_length * [1 if _OPEN_TASKS.isdisjoint(text) else 0.4 for text in texts])
+    by_length = np.interp([len(text) for text in texts], [10, 32], [0, 1])
+    return np.asarray(
+        by_length * [_OPEN_DEFINITENESS if _OPEN_TASK.search(" ".join(text)) else 1 for text in texts]
+    )
+
+
+def _least_nearness(definite: Floats, lengths: ArrayLike, fast: bool) -> Floats:
+    """The z-score that an essay must reach. A definite prompt and a full essay justify a higher one."""
+    floor, short, long = (-1.15, -0.85, 1.25) if fast else (-0.1, 0.9, 2.4)
+    return np.asarray(floor + definite * (np.interp(np.asarray(lengths), [50, 250], [short, long]) - floor))
+
+
+def drifts_throughout(
+    nearness: Floats, shares: Floats, definite: Floats, lengths: ArrayLike
+) -> NDArray[np.bool_]:
+    """Whether even the `shares` of the essays that lie outside their drifting passages are off topic."""
+    return np.asarray(nearness < shares * _least_nearness(definite, lengths, fast=False))
 
 
 @dataclass(frozen=True)
 class OffTopicRule:
-    """The z-score below which an essay is off topic. `fast` says that no encoder was used."""
+    """The relevance below which an essay is off topic. `fast` says that no encoder was used."""
 
     fast: bool
     strictness: str = "normal"
     # The user's own threshold, which replaces ours.
     fixed: float | None = None
 
-    def _as_relevance(self, z_scores: Floats) -> Floats:
-        """Rounded as `relevance` is, so that a row's verdict follows from its own two numbers."""
-        ours = essay_relevance(z_scores)
+    def _as_relevance(self, z_scores: ArrayLike, lengths: ArrayLike) -> Floats:
+        """Shrunk as an essay's z-score is, so that shortness alone never makes one off topic.
+
+        It is rounded as `relevance` is, so that a row's verdict follows from its own two numbers.
+        """
+        stricter = np.add(z_scores, STRICTNESS[self.strictness])
+        ours = essay_relevance(shrunk(stricter, lengths, Recipe.half_weight_words))
         return np.round(ours if self.fixed is None else np.full_like(ours, self.fixed), 6)
 
     def threshold(self, definite: Floats, lengths: ArrayLike) -> Floats:
-        return self._as_relevance(self.alone(definite, lengths))
+        return self._as_relevance(_least_nearness(definite, lengths, self.fast), lengths)
 
     def cohort_threshold(self, lengths: ArrayLike) -> Floats:
-        return self._as_relevance(self.in_cohort(lengths))
+        """A cohort fixes the subject even of a short prompt."""
+        ends = [1.4, 2.5] if self.fast else [2.8, 3.2]
+        return self._as_relevance(np.interp(np.asarray(lengths), [100, 400], ends), lengths)
 
     @property
     def reason(self) -> str:
@@ -53,17 +84,6 @@ class OffTopicRule:
         if self.fixed is None:
             return OFF_TOPIC
         return f"Off topic: its relevance is below the threshold that was set, {self.fixed:g}."
-
-    def alone(self, definite: Floats, lengths: ArrayLike) -> Floats:
-        """A more definite prompt and a longer essay justify a higher threshold."""
-        floor, short, long = (-1.15, -0.85, 1.25) if self.fast else (-0.2, 0.4, 2.0)
-        full = np.interp(np.asarray(lengths), [0, 400], [short, long])
-        return np.asarray(floor + definite * (full - floor) + STRICTNESS[self.strictness])
-
-    def in_cohort(self, lengths: ArrayLike) -> Floats:
-        """A cohort fixes the subject even of a short prompt."""
-        ends = [1.4, 2.5] if self.fast else [2.8, 3.2]
-        return np.asarray(np.interp(np.asarray(lengths), [100, 400], ends) + STRICTNESS[self.strictness])
 
 
 def off_topic(relevance: ArrayLike, thresholds: ArrayLike) -> NDArray[np.bool_]:

@@ -16,7 +16,9 @@ from onprompt.settings import Settings
 from prf.expansion import Expander, Expansion
 from scoring.encoder.onnx import FULL_PRECISION, EncoderUnavailableError, OnnxEncoder
 from scoring.encoder.protocol import Encoder
+from scoring.essay_scores import all_z_scores
 from scoring.published.overlap import Overlap, overlap
+from scoring.task.task import Task
 from scoring.text import matrices
 from scoring.text.cleaning import clean, for_analyser
 from scoring.text.lexicon import Lexicon
@@ -161,8 +163,8 @@ class Texts:
             yield expansions[0].method, self.overlap(expansions)
 
     def z_scores(self, scorer: Scorer) -> Floats:
-        expansions = [scorer.expand(prompt) for prompt in self.prompts]
+        topics = [scorer.topic(Task(prompt)) for prompt in self.prompts]
         with scorer.model.space() as space:
             return in_pieces(
-                len(self.texts), _TEXTS_AT_ONCE, lambda rows: space.all_z_scores(self.split[rows], expansions)
+                len(self.texts), _TEXTS_AT_ONCE, lambda rows: all_z_scores(space, self.split[rows], topics)
             )

@@ -15,7 +15,7 @@ class Row(NamedTuple):
     prompt_id: Annotated[str, "The id of its prompt."]
     status: Annotated[str, '"ok", or why there are no scores, such as "empty" or "too_long".']
     relevance: Annotated[_Share, "From 0 to 1, on one scale for all prompts."] = None
-    off_topic: Annotated[bool | None, "Whether it is hardly nearer to its prompt than to others."] = None
+    off_topic: Annotated[bool | None, "Whether its relevance is below its threshold."] = None
     flags: Annotated[str, "Reasons for a person to look, joined by semicolons."] = ""
     words: Annotated[int | None, "Its length."] = None
     cosine: Annotated[_Share, "The paper's tf-idf cosine with the prompt."] = None

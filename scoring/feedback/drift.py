@@ -1,27 +1,38 @@
-"""Passages that leave both the prompt and the rest of the essay.
+"""Passages that leave both the task and the rest of the essay.
 
 A sentence is never judged alone, so "Secondly," and "Yours sincerely" are not accused.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.relevance.space import Essays, JointSpace, Points
-from scoring.text.matrices import Floats, ratio
+from scoring.batch import Topic
+from scoring.feedback.passages import Likeness, Signs, signs, strength, weakest_cut
+from scoring.relevance.calibration import ZNorm
+from scoring.relevance.names import without_names
+from scoring.relevance.space import JointSpace, Points, Profiles
+from scoring.task.parts import PartsError, task_parts
+from scoring.text.matrices import Floats, products, stacked, unit_rows
+from scoring.text.sentences import split_sentences
 
-SHORTEST_PASSAGE = 3
-_LONGEST_PASSAGE = 15
-_FEWEST_WORDS = 18
-_AMPLE_SENTENCES = 40
 # A passage is shown from the first strength, and earns the essay a flag from the second.
-NOTICEABLE = 0.95
-FLAGRANT = 1.45
-# A book-length text is searched for drift in stretches of this many sentences.
-_STRETCH = 150
+NOTICEABLE, FLAGRANT = 0.2, 1.0
+# The weight of the tf-idf cosine of two sentences beside the encoder's.
+_WORDS = 0.5
+# What a sentence shares with any text is its mean cosine with this many of the nearest reference responses.
+_NEIGHBOURS = 30
+# A passage answers the task if its sentences are on average this many standard deviations nearer to some
+# part than unrelated sentences are.
+_ANSWERS = 2.5
+# A book-length text is searched in stretches of this many sentences, and a reading passage cut to as many.
+_STRETCH = 500
 
 
 class Drift(NamedTuple):
@@ -32,90 +43,93 @@ class Drift(NamedTuple):
     strength: float
 
 
+class Candidate(NamedTuple):
+    """The numbers of a passage's sentences, the signs that it drifts, and how well it answers a part."""
+
+    sentences: NDArray[np.int64]
+    signs: Signs
+    answers: float
+
+    @property
+    def strength(self) -> float:
+        return strength(self.signs) if self.answers < _ANSWERS else -np.inf
+
+
 @dataclass(frozen=True, eq=False)
-class Likeness:
-    """How like each of an essay's sentences is to its prompt, to the others, and to each reference prompt."""
+class Anchors:
+    """What ties a sentence to its task. `pieces` are the `parts`, and the sentences of prompt and source."""
 
-    prompt: Floats
-    sentences: Floats
-    references: Floats
-    lengths: NDArray[np.int64]
+    prompt: Points
+    pieces: Floats
+    parts: Floats
+    norm: ZNorm
 
-
-def _cohesion(shares: Floats, between: Floats) -> Floats:
-    """The mean similarity of two different sentences, drawn by their shares."""
-    return ratio((shares @ between * shares).sum(axis=1), 1 - (shares**2).sum(axis=1))
-
-
-def _strengths(likeness: Likeness, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> Floats:
-    """High where a passage holds together, is about something, and that is not what the essay is about."""
-    count = len(likeness.lengths)
-    within = (np.arange(count) >= starts[:, None]) & (np.arange(count) < ends[:, None])
-    weights = np.sqrt(np.clip(likeness.lengths, 1, 25))
-    inside, outside = (mask * weights / (mask @ weights)[:, None] for mask in (within, ~within))
-    between = likeness.sentences * (1 - np.eye(count))
-    before = np.vstack([np.zeros(count), np.maximum.accumulate(between)])
-    after = np.vstack([np.maximum.accumulate(between[::-1])[::-1], np.zeros(count)])
-    best_link = np.maximum(before[starts], after[ends])
-
-    across = np.pad(np.diagonal(between, 1), 1)
-    at_borders = (across[starts] + across[ends]) / (1 + ((starts > 0) & (ends < count)))
-
-    apart = _cohesion(inside, between) + 2 * _cohesion(outside, between)
-    apart += 3 * (inside @ likeness.references).max(axis=1)
-    belongs = 4 * (inside * best_link).sum(axis=1) + 2 * at_borders
-    belongs += np.where(within, likeness.prompt, -1).max(axis=1)
-    # The more of the essay there is to link to, the more a lack of links means.
-    evidence = 0.5 * np.log(min(count, _AMPLE_SENTENCES) / (ends - starts))
-    on_prompt = inside @ likeness.prompt
-    eligible = (on_prompt < outside @ likeness.prompt) & (within @ likeness.lengths >= _FEWEST_WORDS)
-    return np.where(eligible, apart - belongs + evidence, -np.inf)
+    @classmethod
+    def of(cls, space: JointSpace, topic: Topic) -> "Anchors":
+        assert space.semantic
+        parts = []
+        with suppress(PartsError):
+            parts = task_parts(topic.task)
+        texts = (without_names(topic.expansion).prompt, topic.task.source)
+        pieces = [*parts, *(each.text for text in texts for each in split_sentences(text)[:_STRETCH])]
+        vectors = space.semantic.sentences(pieces)
+        norm = ZNorm.of(space.bank_sentences.semantic @ vectors[: len(parts)].T, axis=0)
+        return cls(space.prompts([topic.expansion]), vectors, vectors[: len(parts)], norm)
 
 
-def find_drift(likeness: Likeness) -> list[Drift]:
-    """The passages that drift, in order. They do not overlap."""
-    count = len(likeness.lengths)
-    longest = min(_LONGEST_PASSAGE, count - 2, max(SHORTEST_PASSAGE, 2 * count // 3))
-    spans = [
-        (at, at + size) for size in range(SHORTEST_PASSAGE, longest + 1) for at in range(count - size + 1)
-    ]
-    if not spans:
-        return []
-    starts, ends = np.array(spans).T
-    strengths = _strengths(likeness, starts, ends)
-    found = []
-    while strengths[at := int(np.argmax(strengths))] >= NOTICEABLE:
-        found.append(Drift(int(starts[at]), int(ends[at]) - 1, float(strengths[at])))
-        strengths[(starts < ends[at]) & (ends > starts[at])] = -np.inf
-    return sorted(found)
+class DriftSearch:
+    """Searches any of a batch's essays on any of its topics. Asides and copied words are passed over."""
 
+    def __init__(self, space: JointSpace, essays: Profiles, topics: Sequence[Topic]) -> None:
+        assert space.semantic
+        self._essays, self._mean = essays, space.semantic.mean_sentence
+        self._anchors = [space.cached(Anchors.of, topic) for topic in topics]
+        prompts = stacked([each.prompt.lexical for each in self._anchors])
+        self._words = unit_rows(essays.sentences.lexical)
+        self._prompt_words = products(self._words, unit_rows(prompts))
+        nearest = np.sort(essays.sentences.semantic @ space.semantic.bank_responses.means.T, axis=1)
+        self._hubness = nearest[:, -_NEIGHBOURS:].mean(axis=1)
+        self._words_among = lru_cache(maxsize=1)(self._word_cosines)
 
-def _drift_in(
-    space: JointSpace, sentences: Points, lengths: NDArray[np.int64], prompt: Floats, references: Floats
-) -> list[Drift]:
-    """Drift in one essay, given its sentences' similarities to its prompt and to the reference prompts."""
-    found = []
-    for start in range(0, len(lengths), _STRETCH):
-        part = slice(start, start + _STRETCH)
-        between = space.similarities(sentences[part], sentences[part])
-        drifts = find_drift(Likeness(prompt[part], between, references[part], lengths[part]))
-        found += [Drift(start + first, start + last, strength) for first, last, strength in drifts]
-    return found
+    def _word_cosines(self, start: int, stop: int) -> Floats:
+        rows = self._words[start:stop]
+        return np.pad(products(rows, rows), (0, 1))
 
+    def _likeness(self, rows: slice, topic: int) -> Likeness:
+        anchors, sentences = self._anchors[topic], self._essays.sentences.semantic[rows]
+        vectors = np.vstack([sentences, anchors.prompt.semantic])
+        cosines, centred = vectors @ vectors.T, vectors - self._mean
+        words = _WORDS * self._words_among(rows.start, rows.stop)
+        words[-1, :-1] = words[:-1, -1] = _WORDS * self._prompt_words[rows, topic]
+        links = cosines + words
+        links[:-1, -1] = np.maximum(links[:-1, -1], (sentences @ anchors.pieces.T).max(axis=1, initial=-1))
+        hubness = np.append(self._hubness[rows], self._hubness[rows].mean())
+        links -= hubness + hubness[:, None]
+        return Likeness(cosines, centred @ centred.T, words, links, self._essays.lengths[rows])
 
-def drifts_in(
-    space: JointSpace, essays: Essays, sentences: Points, prompts: Points, own: Sequence[int]
-) -> list[list[Drift]]:
-    """Each essay's drifting passages. Words alone are too sparse to tell drift from variety."""
-    if space.semantic is None:
-        return [[] for _ in own]
-    to_prompts = space.similarities(sentences, prompts)
-    to_references = space.similarities(sentences, space.bank_prompts)
-    lengths = essays.sentence_tokens.lengths
-    return [
-        _drift_in(space, sentences[rows], lengths[rows], to_prompts[rows, prompt], to_references[rows])
-        for rows, prompt in zip(essays.spans, own, strict=True)
-    ]
+    def candidates(self, rows: slice, topic: int) -> Iterator[Candidate]:
+        """The passage likeliest to drift, then the likeliest of what is left, and so on."""
+        whole, anchors = self._likeness(rows, topic), self._anchors[topic]
+        on_parts = anchors.norm.z_scores(self._essays.sentences.semantic[rows] @ anchors.parts.T)
+        left = np.flatnonzero(whole.lengths)
+        while passage := weakest_cut(likeness := whole.among(left)):
+            answers = on_parts[left[passage]].max(axis=1, initial=0)
+            weights = likeness.weights[passage]
+            yield Candidate(left[passage], signs(likeness, passage), answers @ weights / weights.sum())
+            left = np.delete(left, passage)
+
+    def drifts(self, essay: int, topic: int) -> list[Drift]:
+        """The passages that drift, in order. They do not overlap."""
+        start, stop = self._essays.firsts[essay : essay + 2].tolist()
+        found: list[Drift] = []
+        for offset in range(0, stop - start, _STRETCH):
+            rows = slice(start + offset, min(start + offset + _STRETCH, stop))
+            for each in takewhile(lambda each: each.strength >= NOTICEABLE, self.candidates(rows, topic)):
+                first, last = (offset + each.sentences[[0, -1]]).tolist()
+                inside = [other for other in found if first < other.first < last]
+                found = [other for other in found if other not in inside]
+                found.append(Drift(first, last, max([each.strength, *(other.strength for other in inside)])))
+        return sorted(found)
 
 
 def on_topic_share(lengths: NDArray[np.int64], drifts: Sequence[Drift]) -> float:

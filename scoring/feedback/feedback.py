@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from scoring.batch import Batch
 from scoring.feedback.drift import Drift
 from scoring.feedback.suggestions import suggestions
@@ -12,6 +14,7 @@ from scoring.relevance.sentences import prompt_z_scores
 from scoring.relevance.space import Essays, JointSpace, Points
 from scoring.task.checklist import Checklist
 from scoring.task.nearness import find_parts
+from scoring.text.matrices import Floats
 
 
 @dataclass(frozen=True)
@@ -43,21 +46,38 @@ class Feedback:
         return passages
 
 
+def _relevance(
+    space: JointSpace, essays: Essays, sentences: Points, batch: Batch, measure: Measure | None
+) -> Floats:
+    """Each sentence's, on its own essay's prompt."""
+    own, expansions = np.repeat(batch.own, np.diff(essays.firsts)), batch.expansions
+    if measure:
+        texts = [sentence.text for sentence in essays.sentences]
+        scores = measure.similarities(texts, [each.prompt for each in expansions])
+        return np.asarray(scores[np.arange(len(own)), own])
+    z_scores = np.empty(len(own))
+    for topic in set(batch.own):
+        rows = np.flatnonzero(own == topic)
+        z_scores[rows] = prompt_z_scores(space, sentences[rows], [expansions[topic]])[:, 0]
+    return sentence_relevance(z_scores)
+
+
 def _by_nearness(
     space: JointSpace, essays: Essays, sentences: Points, batch: Batch
 ) -> list[Checklist | None]:
-    parts = {at: found for at, each in enumerate(batch.topics) if (found := find_parts(space, each.task))}
-    z_scores = {at: space.sentence_z_scores(sentences, each.points) for at, each in parts.items()}
-    return [
-        parts[own].checklist(z_scores[own][rows], essays.sentences[rows]) if own in parts else None
-        for own, rows in zip(batch.own, essays.spans, strict=True)
-    ]
+    checklists: list[Checklist | None] = [None] * len(batch.own)
+    spans = essays.spans
+    for topic in set(batch.own):
+        if parts := space.cached(find_parts, batch.topics[topic].task):
+            z_scores = space.sentence_z_scores(sentences, parts.points)
+            for essay in np.flatnonzero(np.equal(batch.own, topic)).tolist():
+                checklists[essay] = parts.checklist(z_scores[spans[essay]], essays.sentences[spans[essay]])
+    return checklists
 
 
 def give_feedback(
     space: JointSpace,
     essays: Essays,
-    sentences: Points,
     drifts: Sequence[Sequence[Drift]],
     batch: Batch,
     measure: Measure | None,
@@ -67,25 +87,21 @@ def give_feedback(
 
     `judged` has the judge's checklists. Where it is empty, the parts are checked by nearness alone.
     """
-    expansions = batch.expansions
-    if measure is None:
-        relevance = sentence_relevance(prompt_z_scores(space, sentences, expansions))
-    else:
-        texts = [sentence.text for sentence in essays.sentences]
-        relevance = measure.similarities(texts, [each.prompt for each in expansions])
+    sentences = space.sentences([each.text for each in essays.sentences], essays.sentence_tokens)
+    relevance = _relevance(space, essays, sentences, batch, measure).round(6)
     checklists = judged or _by_nearness(space, essays, sentences, batch)
-    offered = {at: suggestions(space, expansions[at]) for at in set(batch.own)}
     result = []
-    for text, own, rows, drifting, checklist in zip(
-        batch.texts, batch.own, essays.spans, drifts, checklists, strict=True
-    ):
-        adrift = {at for drift in drifting for at in range(drift.first, drift.last + 1)}
-        scores = relevance[rows, own].round(6).tolist()
+    for essay, (text, rows, checklist) in enumerate(zip(batch.texts, essays.spans, checklists, strict=True)):
+        adrift = {
+            at for drift in (drifts[essay] if drifts else ()) for at in range(drift.first, drift.last + 1)
+        }
         scored = tuple(
-            ScoredSentence(each.start, each.end, text[each.start : each.end], scores[at], at in adrift)
-            for at, each in enumerate(essays.sentences[rows])
+            ScoredSentence(each.start, each.end, text[each.start : each.end], score, at in adrift)
+            for at, (each, score) in enumerate(
+                zip(essays.sentences[rows], relevance[rows].tolist(), strict=True)
+            )
         )
         used = {space.lexicon.names[column] for column in sentences.lexical[rows].indices.tolist()}
-        missed = checklist.missing if checklist else ()
-        result.append(Feedback(scored, offered[own].unused(used), missed, checklist))
+        unused = space.cached(suggestions, batch.topics[batch.own[essay]].expansion).unused(used)
+        result.append(Feedback(scored, unused, checklist.missing if checklist else (), checklist))
     return result

@@ -14,6 +14,7 @@ from scoring.relevance.copying import Copying
 from scoring.relevance.space import Essays
 from scoring.task.checklist import Checklist
 from scoring.text.known import KnownTexts
+from scoring.text.matrices import Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,7 @@ class Evidence:
     essays: Essays
     counts: csr_array
     copying: Copying
+    z_scores: Floats
     drifts: Sequence[Sequence[Drift]]
     min_words: int
     known_texts: KnownTexts | None

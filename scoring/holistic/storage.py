@@ -39,6 +39,8 @@ class Training:
     parser: str | None
     encoder: bool
     left_out: Mapping[str, Sequence[str]]
+    # Models stored before this was recorded all learned from the first version.
+    relevance_version: int = 1
 
 
 def _artefact(folder: Path) -> Artefact:

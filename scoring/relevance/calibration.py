@@ -14,6 +14,8 @@ from scoring.text.matrices import Floats
 
 # Keeps a text that matches no reference at all from getting an unbounded z-score.
 _LEAST_SPREAD = 0.01
+# The z-score of a text with no words of its own.
+_NO_WORDS = -1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,12 @@ class ZNorm:
 
     def z_scores(self, similarities: Floats) -> Floats:
         return (similarities - self.mean) / self.spread
+
+
+def shrunk(z_scores: ArrayLike, words: ArrayLike, half_weight_words: float) -> Floats:
+    """A few words are weak evidence, however well they match: a z-score is drawn towards that of no words."""
+    weight = np.divide(words, np.add(words, half_weight_words))
+    return np.asarray(_NO_WORDS + weight * np.subtract(z_scores, _NO_WORDS))
 
 
 def _logistic(x: ArrayLike) -> Floats:

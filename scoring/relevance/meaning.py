@@ -3,21 +3,22 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
 from scipy.sparse import csr_array
 
+from prf.expansion import Phrase
 from scoring.encoder.protocol import Encoder, unit
 from scoring.relevance.recipe import Recipe
 from scoring.relevance.references import Arrays, references, stored
 from scoring.text.matrices import Floats, ratio
 
-_NEAREST_REFERENCES = 10
 _LONGEST_PROMPT = 190
-# Whitening adds this many times the mean variance to every direction, so only the strongest shrink much.
-_SHRINKAGE = 4
+# Of the soft maximum. Higher is nearer to the sentences' mean.
+_TEMPERATURE = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,14 +28,15 @@ class Passages:
     vectors: Floats
     shares: csr_array
 
-    @property
+    @cached_property
     def means(self) -> Floats:
         return unit(self.shares @ self.vectors)
 
-    def similarities(self, prompts: Floats, temperature: float) -> Floats:
-        """A soft maximum of the sentences' cosines; 0 for a text with no sentence."""
-        pooled = self.shares @ np.exp(self.vectors @ prompts.T / temperature)
-        return np.asarray(temperature * np.log(np.where(pooled > 0, pooled, 1)))
+    def similarities(self, prompts: Floats, centroid: float) -> Floats:
+        """The cosine of a text's mean, which all of it sways, mixed with its sentences' soft maximum."""
+        pooled = self.shares @ np.exp(self.vectors @ prompts.T / _TEMPERATURE)
+        best = _TEMPERATURE * np.log(np.where(pooled > 0, pooled, 1))
+        return np.asarray(centroid * (self.means @ prompts.T) + (1 - centroid) * best)
 
 
 def sentence_shares(lengths: NDArray[np.int64], firsts: NDArray[np.int64], opening: bool) -> csr_array:
@@ -70,40 +72,37 @@ class SemanticSpace:
     """
 
     def __init__(self, encoder: Encoder, bank: Arrays, recipe: Recipe) -> None:
-        self._encoder, self._recipe = encoder, recipe
+        self._encoder = encoder
         prompts, sentences = bank["prompts"].astype(np.float64), bank["sentences"].astype(np.float64)
         responses = Passages(sentences, sentence_shares(bank["lengths"], bank["firsts"], False)).means
         gaps = prompts - responses
         variances, directions = np.linalg.eigh(gaps.T @ gaps)
-        scales = (variances + _SHRINKAGE * variances.mean()) ** (-0.5 * recipe.discount_genre)
-        self._whitening = directions * scales
-        self._anchors = self._whiten(prompts)
-        self._steps = responses - 0.6 * prompts
-        self.bank_prompts = self._aim(prompts, own=True)
+        # The mean variance is added to each, so that the weak directions are not blown up.
+        self._whitening = directions * (variances + variances.mean()) ** (-0.5 * recipe.discount_genre)
+        self.bank_prompts = self._whiten(prompts)
         shares = sentence_shares(bank["lengths"], bank["firsts"], recipe.opening)
         self.bank_responses = Passages(self._whiten(sentences), shares)
+        self.mean_sentence: Floats = self.bank_responses.vectors.mean(axis=0)
 
     def _whiten(self, vectors: NDArray[np.floating]) -> Floats:
         return unit(vectors @ self._whitening)
-
-    def _aim(self, prompts: NDArray[np.floating], own: bool = False) -> Floats:
-        """Move prompts as their nearest references move from prompt to response."""
-        nearness = np.maximum(self._whiten(prompts) @ self._anchors.T, 0)
-        if own:
-            np.fill_diagonal(nearness, 0)
-        nearness[nearness < np.sort(nearness, axis=1)[:, -_NEAREST_REFERENCES, None]] = 0
-        step = ratio(nearness @ self._steps, nearness.sum(axis=1, keepdims=True))
-        return self._whiten(prompts + self._recipe.towards_responses * step)
 
     def sentences(self, texts: Sequence[str]) -> Floats:
         return self._whiten(self._encoder.encode(texts))
 
     def prompts(self, texts: Sequence[str]) -> Floats:
-        return self._aim(np.array([self._encode_whole(text) for text in texts]))
+        return self._whiten(np.array([self._encode_whole(text) for text in texts]))
+
+    def widened(self, prompt: Floats, added: Sequence[Phrase]) -> Floats:
+        """A prompt drawn towards added phrases: a third for one of weight 1, and never past halfway."""
+        if not added:
+            return prompt
+        pull = np.array([each.weight for each in added]) @ self.sentences([each.text for each in added])
+        return unit(prompt + pull / (np.linalg.norm(pull) + 2))
 
     def _encode_whole(self, text: str) -> Floats:
         """A prompt too long for the encoder, with a reading passage say, is the mean of its pieces."""
-        words = text.split()
+        words = text.split() or [""]
         size = math.ceil(len(words) / math.ceil(len(words) / _LONGEST_PROMPT))
         pieces = [" ".join(words[start : start + size]) for start in range(0, len(words), size)]
         return unit(self._encoder.encode(pieces).mean(axis=0))

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+# Raise this whenever `relevance` changes: a holistic model records the version that it learned from.
+RELEVANCE_VERSION = 2
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -10,19 +13,20 @@ class Recipe:
     # The expansion's length beside the prompt's, each as a unit vector.
     expansion: float = 0.5
     # The weight of the root of the tf-idf cosine beside the encoder's cosine.
-    lexical: float = 0.3
-    # Sentences are pooled by a soft maximum. Higher is nearer to their mean.
-    temperature: float = 0.15
+    lexical: float = 0.4
+    # The encoder's cosine is this share of that of the sentences' mean, and the rest their soft maximum.
+    centroid: float = 0.5
     # Whether the opening, where writers state their subject, counts for more.
     opening: bool = True
-    # How far a prompt's vector moves as the nearest references do from prompt to response.
-    towards_responses: float = 0.7
     # The share of the calibration that is done from the prompt's side.
-    prompt_side: float = 0.3
-    # Above this z-score, an essay gains only as far as all of it keeps to the prompt.
-    knee: float = 4.0
+    prompt_side: float = 0.25
+    # A text of this many words of its own keeps half of its z-score.
+    half_weight_words: float = 15
     calibrate: bool = True
     # Whether words and directions that all exam writing shares count for less.
     discount_genre: bool = True
+    discount_drift: bool = True
     correct_spelling: bool = True
     ignore_copying: bool = True
+    # Whether greetings, refusals and the names of the prompt's correspondents are left out.
+    ignore_asides: bool = True

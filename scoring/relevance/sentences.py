@@ -11,7 +11,7 @@ import numpy as np
 from prf.expansion import Expansion
 from scoring.encoder.protocol import unit
 from scoring.relevance.calibration import ZNorm
-from scoring.relevance.meaning import SemanticSpace
+from scoring.relevance.names import without_names
 from scoring.relevance.space import JointSpace, Points
 from scoring.text.matrices import Floats
 from scoring.text.sentences import split_sentences
@@ -23,26 +23,36 @@ _TERMS = 100
 _BY_CHANCE = 0.1
 
 
-def _pieces(semantic: SemanticSpace, sentences: Floats, expansion: Expansion, prompt: Floats) -> Floats:
-    parts = semantic.sentences(
-        [each.text for each in split_sentences(expansion.prompt)] or [expansion.prompt]
-    )
-    nearest = _TEMPERATURE * np.log(np.exp(sentences @ parts.T / _TEMPERATURE).mean(axis=1))
-    terms = expansion.terms[:_TERMS]
-    vectors = semantic.sentences([term.term for term in terms])
-    weights = np.array([term.weight for term in terms]) * np.maximum(vectors @ prompt - _BY_CHANCE, 0)
-    return np.asarray(_NEAREST_SENTENCE * nearest + _EXPANSION * (sentences @ unit(weights @ vectors)))
+class SentenceScale:
+    """Sentences' z-scores on one prompt, against the sentences of the reference responses."""
+
+    def __init__(self, space: JointSpace, expansion: Expansion) -> None:
+        self._prompt = space.prompts([expansion])
+        if space.semantic:
+            prompt, terms = without_names(expansion).prompt, expansion.terms[:_TERMS]
+            self._pieces = space.semantic.sentences(
+                [each.text for each in split_sentences(prompt)] or [prompt]
+            )
+            vectors = space.semantic.sentences([term.term for term in terms])
+            nearness = np.maximum(vectors @ self._prompt.semantic[0] - _BY_CHANCE, 0)
+            self._expansion = unit(([term.weight for term in terms] * nearness) @ vectors)
+        self._norm = ZNorm.of(self._sums(space, space.bank_sentences), axis=0)
+
+    def _sums(self, space: JointSpace, sentences: Points) -> Floats:
+        sums = space.similarities(sentences, self._prompt)[:, 0]
+        if space.semantic:
+            nearest = np.log(np.exp(sentences.semantic @ self._pieces.T / _TEMPERATURE).mean(axis=1))
+            sums += _NEAREST_SENTENCE * _TEMPERATURE * nearest + _EXPANSION * (
+                sentences.semantic @ self._expansion
+            )
+        return sums
+
+    def z_scores(self, space: JointSpace, sentences: Points) -> Floats:
+        return self._norm.z_scores(self._sums(space, sentences))
 
 
 def prompt_z_scores(space: JointSpace, sentences: Points, expansions: Sequence[Expansion]) -> Floats:
-    """Each sentence's z-score on each prompt, against the sentences of the reference responses."""
-    prompts = space.prompts(expansions)
-
-    def sums(rows: Points) -> Floats:
-        total = space.similarities(rows, prompts)
-        if space.semantic:
-            for at, expansion in enumerate(expansions):
-                total[:, at] += _pieces(space.semantic, rows.semantic, expansion, prompts.semantic[at])
-        return total
-
-    return ZNorm.of(sums(space.bank_sentences), axis=0).z_scores(sums(sentences))
+    """Each sentence's z-score on each prompt."""
+    return np.column_stack(
+        [space.cached(SentenceScale, each).z_scores(space, sentences) for each in expansions]
+    )

@@ -1,10 +1,12 @@
 """Texts and prompts in both spaces at once, and how they stand against the reference bank."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from itertools import compress, pairwise
+from typing import Any, TypeVar, cast
 
 import numpy as np
+from cachetools import LRUCache
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
@@ -12,9 +14,11 @@ from indexes.analysis.analyser import words
 from indexes.store.terms import TermStatistics
 from prf.expansion import Expansion
 from scoring.encoder.protocol import Encoder
+from scoring.relevance.asides import Asides, find_asides
 from scoring.relevance.calibration import ZNorm
 from scoring.relevance.copying import Copying, find_copying
 from scoring.relevance.meaning import Passages, SemanticSpace, sentence_shares
+from scoring.relevance.names import without_names
 from scoring.relevance.recipe import Recipe
 from scoring.relevance.references import Arrays
 from scoring.relevance.words import LexicalBank, LexicalSpace
@@ -24,6 +28,12 @@ from scoring.text.matrices import Floats, stacked
 from scoring.text.sentences import Sentence, split_sentences
 
 _ESSAYS_AT_ONCE = 256
+_CACHED = 1000
+# For the ablation: a similarity times this is of about a z-score's size.
+_UNCALIBRATED_SCALE = 10
+
+_Key = TypeVar("_Key", bound=Hashable)
+_Value = TypeVar("_Value")
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +60,7 @@ class Essays:
     """Essays as words, and where they were split, as sentences: essay i's start at `firsts[i]`."""
 
     tokens: Tokens
+    asides: Asides
     sentences: Sequence[Sentence]
     sentence_tokens: Tokens
     firsts: NDArray[np.int64]
@@ -62,12 +73,17 @@ class Essays:
 
 @dataclass(frozen=True, eq=False)
 class Profiles:
-    """What whole essays say in their writers' own words."""
+    """What essays say in their writers' own words, and how many those `words` are.
+
+    With the encoder, `sentences` has the same sentence by sentence, with their `lengths` in such words.
+    """
 
     lexical: csr_array
+    words: NDArray[np.int64]
     passages: Passages | None
-    # Each sentence's share of its essay's words, for `_share_on_topic`.
-    extents: csr_array | None = None
+    sentences: Points
+    lengths: NDArray[np.int64]
+    firsts: NDArray[np.int64]
 
     @property
     def points(self) -> Points:
@@ -78,6 +94,10 @@ def _lexical_only(rows: csr_array) -> Points:
     return Points(rows, np.empty((rows.shape[0], 0)))
 
 
+def _joined(parts: Sequence[Points]) -> Points:
+    return Points(stacked([part.lexical for part in parts]), np.vstack([part.semantic for part in parts]))
+
+
 class JointSpace:
     """The tf-idf space and the encoder's together. Not for several threads, because its lexicon grows."""
 
@@ -85,66 +105,87 @@ class JointSpace:
         self, statistics: TermStatistics, bank: ReferenceBank, encoder: Encoder | None, recipe: Recipe
     ) -> None:
         self.recipe, self._bank = recipe, bank.lexical
-        self.lexical = LexicalSpace(statistics, self._bank.names, self._bank.uses, self.recipe)
+        self.lexical = LexicalSpace(
+            statistics, self._bank.names, self._bank.uses, self._bank.everyday, recipe
+        )
         self.lexicon = self.lexical.lexicon
         self.semantic = None
         if encoder is None or bank.encoded is None:
             self.bank_prompts = _lexical_only(self._bank.prompts)
             self.bank_sentences = _lexical_only(self._bank.sentences)
-            self._bank_responses = Profiles(self._bank.responses, None)
+            self.bank_responses = _lexical_only(self._bank.responses)
         else:
-            self.semantic = SemanticSpace(encoder, bank.encoded, self.recipe)
+            self.semantic = SemanticSpace(encoder, bank.encoded, recipe)
             self.bank_prompts = Points(self._bank.prompts, self.semantic.bank_prompts)
             self.bank_sentences = Points(self._bank.sentences, self.semantic.bank_responses.vectors)
-            self._bank_responses = Profiles(self._bank.responses, self.semantic.bank_responses)
-        self.bank_responses = self._bank_responses.points
-        self._lexical_weight = self.recipe.lexical if self.semantic else 1
+            self.bank_responses = Points(self._bank.responses, self.semantic.bank_responses.means)
+        self._lexical_weight = recipe.lexical if self.semantic else 1
+        self._cache: LRUCache[object, Any] = LRUCache(_CACHED)
+
+    def cached(self, work_out: Callable[["JointSpace", _Key], _Value], key: _Key) -> _Value:
+        """What is worked out for a prompt is kept, since its essays may be spread over many batches."""
+        if (value := self._cache.get((work_out, key), self)) is self:
+            value = self._cache[work_out, key] = work_out(self, key)
+        return cast(_Value, value)
 
     def read(self, texts: Sequence[str], split: bool = False) -> Essays:
         """Essays as words, which is all that `--fast` needs, and with `split` as sentences too."""
         if split:
             return self.read_sentences([split_sentences(text) for text in texts])
         tokens = self.lexicon.read([for_analyser(text) for text in texts])
-        return Essays(tokens, (), self.lexicon.read([]), np.zeros(len(texts) + 1, np.int64))
+        firsts = np.zeros(len(texts) + 1, np.int64)
+        return Essays(tokens, find_asides(texts, tokens), (), self.lexicon.read([]), firsts)
 
     def read_sentences(self, split: Sequence[Sequence[Sentence]]) -> Essays:
         sentences = [sentence for essay in split for sentence in essay]
-        tokens = self.lexicon.read([sentence.text for sentence in sentences])
+        by_sentence = self.lexicon.read([sentence.text for sentence in sentences])
         firsts = np.cumsum([0, *map(len, split)], dtype=np.int64)
-        return Essays(tokens.regrouped(firsts), sentences, tokens, firsts)
+        tokens = by_sentence.regrouped(firsts)
+        texts = ["".join(f"{each.text}\n" for each in essay) for essay in split]
+        return Essays(tokens, find_asides(texts, tokens), sentences, by_sentence, firsts)
+
+    def _prompt(self, expansion: Expansion) -> Points:
+        expansion = without_names(expansion) if self.recipe.ignore_asides else expansion
+        row = self.lexical.prompts([expansion])
+        if self.semantic is None:
+            return _lexical_only(row)
+        [vector] = self.semantic.prompts([expansion.prompt])
+        return Points(row, self.semantic.widened(vector, expansion.added)[None])
 
     def prompts(self, expansions: Sequence[Expansion]) -> Points:
-        rows = self.lexical.prompts(expansions)
+        return _joined([self.cached(JointSpace._prompt, each) for each in expansions])
+
+    def sentences(
+        self, texts: Sequence[str], tokens: Tokens | None = None, kept: NDArray[np.bool_] | None = None
+    ) -> Points:
+        """Sentences with their spelling mended, and with only their `kept` words."""
+        tokens = self.lexicon.read(texts) if tokens is None else tokens
+        rows = self.lexical.texts(tokens, kept)
         if self.semantic is None:
             return _lexical_only(rows)
-        return Points(rows, self.semantic.prompts([each.prompt for each in expansions]))
-
-    def sentences(self, texts: Sequence[str], tokens: Tokens | None = None) -> Points:
-        rows = self.lexical.texts(self.lexicon.read(texts) if tokens is None else tokens)
-        return Points(rows, self.semantic.sentences(texts)) if self.semantic else _lexical_only(rows)
+        texts = list(texts)
+        if kept is not None:
+            for at in np.flatnonzero(tokens.count(~kept)).tolist():
+                texts[at] = " ".join(compress(words(texts[at]), kept[slice(*tokens.offsets[at : at + 2])]))
+        for at in np.flatnonzero(tokens.count(self.lexical.meant(tokens.columns) != tokens.columns)).tolist():
+            texts[at] = self.lexical.corrections.respelt(texts[at])
+        return Points(rows, self.semantic.sentences(texts))
 
     def copying(self, essays: Essays, expansions: Sequence[Expansion], own: NDArray[np.int64]) -> Copying:
         return find_copying(self.lexicon, essays.tokens, [each.prompt for each in expansions], own)
 
     def profiles(self, essays: Essays, copied: NDArray[np.bool_]) -> Profiles:
-        """The essays without the words that they copied."""
+        """The essays without their asides and the words that they copied."""
         kept = ~copied if self.recipe.ignore_copying else np.ones_like(copied)
-        rows = self.lexical.texts(essays.tokens, kept, opening=True)
+        if self.recipe.ignore_asides:
+            kept &= ~(essays.asides.greeting | essays.asides.refusal)
+        rows, counts = self.lexical.texts(essays.tokens, kept, opening=True), essays.tokens.count(kept)
         if self.semantic is None:
-            return Profiles(rows, None)
-        tokens = essays.sentence_tokens
-        lengths = tokens.count(kept)
-        texts = [
-            sentence.text
-            if left == end - start
-            else " ".join(compress(words(sentence.text), kept[start:end]))
-            for sentence, left, (start, end) in zip(
-                essays.sentences, lengths.tolist(), pairwise(tokens.offsets.tolist()), strict=True
-            )
-        ]
-        shares = sentence_shares(lengths, essays.firsts, self.recipe.opening)
-        extents = sentence_shares(lengths**2, essays.firsts, opening=False)
-        return Profiles(rows, Passages(self.semantic.sentences(texts), shares), extents)
+            return Profiles(rows, counts, None, _lexical_only(rows[:0]), counts[:0], essays.firsts)
+        sentences = self.sentences([each.text for each in essays.sentences], essays.sentence_tokens, kept)
+        lengths = essays.sentence_tokens.count(kept)
+        passages = Passages(sentences.semantic, sentence_shares(lengths, essays.firsts, self.recipe.opening))
+        return Profiles(rows, counts, passages, sentences, lengths, essays.firsts)
 
     def essay_points(
         self, texts: Sequence[str], expansions: Sequence[Expansion], own: NDArray[np.int64]
@@ -155,50 +196,31 @@ class JointSpace:
             rows = slice(start, start + _ESSAYS_AT_ONCE)
             essays = self.read(texts[rows], split=self.semantic is not None)
             parts.append(self.profiles(essays, self.copying(essays, expansions, own[rows]).words).points)
-        return Points(stacked([part.lexical for part in parts]), np.vstack([part.semantic for part in parts]))
+        return _joined(parts)
 
     def similarities(self, left: Points, right: Points) -> Floats:
         lexical = self.lexical.similarities(left.lexical, right.lexical)
         return np.asarray(left.semantic @ right.semantic.T + self._lexical_weight * lexical)
 
-    def _pooled(self, essays: Profiles, prompts: Points) -> Floats:
-        lexical = self._lexical_weight * self.lexical.similarities(essays.lexical, prompts.lexical)
-        if essays.passages is None:
-            return lexical
-        return lexical + essays.passages.similarities(prompts.semantic, self.recipe.temperature)
+    def _pooled(self, rows: csr_array, passages: Passages | None, prompts: Points) -> Floats:
+        lexical = self._lexical_weight * self.lexical.similarities(rows, prompts.lexical)
+        return (
+            lexical + passages.similarities(prompts.semantic, self.recipe.centroid) if passages else lexical
+        )
 
     def z_scores(self, essays: Profiles, prompts: Points) -> Floats:
-        """Each essay's z-score on each prompt."""
-        similarities = self._pooled(essays, prompts)
+        """Each essay's z-score on each prompt, before its length and its drift are taken into account."""
+        similarities = self._pooled(essays.lexical, essays.passages, prompts)
         if not self.recipe.calibrate:
-            return similarities
-        of_essay = ZNorm.of(self._pooled(essays, self.bank_prompts), axis=1).z_scores(similarities)
-        of_prompt = ZNorm.of(self._pooled(self._bank_responses, prompts), axis=0).z_scores(similarities)
-        z_scores = (1 - self.recipe.prompt_side) * of_essay + self.recipe.prompt_side * of_prompt
-        above = np.maximum(z_scores - self.recipe.knee, 0)
-        return z_scores - above * (1 - self._share_on_topic(essays, prompts))
-
-    def _share_on_topic(self, essays: Profiles, prompts: Points) -> Floats | float:
-        """From 0.1 to 1. Unrelated sentences average 0.2 on their scale, and those of a sound essay 0.8."""
-        if essays.passages is None or essays.extents is None:
-            return 1.0
-        norm = ZNorm.of(self.bank_sentences.semantic @ prompts.semantic.T, axis=0)
-        near = np.clip(norm.z_scores(essays.passages.vectors @ prompts.semantic.T) / 2, 0, 1)
-        return np.asarray(np.clip((essays.extents @ near - 0.2) / 0.6, 0.1, 1))
+            return _UNCALIBRATED_SCALE * similarities
+        on_references = self._pooled(essays.lexical, essays.passages, self.bank_prompts)
+        responses = self.semantic.bank_responses if self.semantic else None
+        of_references = self._pooled(self._bank.responses, responses, prompts)
+        of_essay = ZNorm.of(on_references, axis=1).z_scores(similarities)
+        of_prompt = ZNorm.of(of_references, axis=0).z_scores(similarities)
+        return (1 - self.recipe.prompt_side) * of_essay + self.recipe.prompt_side * of_prompt
 
     def sentence_z_scores(self, sentences: Points, prompts: Points) -> Floats:
         """Each sentence's z-score on each prompt, against the sentences of the reference responses."""
         norm = ZNorm.of(self.similarities(self.bank_sentences, prompts), axis=0)
         return norm.z_scores(self.similarities(sentences, prompts))
-
-    def all_z_scores(self, split: Sequence[Sequence[Sentence]], expansions: Sequence[Expansion]) -> Floats:
-        """What each essay's z-score would be, had it been handed in for each prompt."""
-        essays, prompts = self.read_sentences(split), self.prompts(expansions)
-        z_scores = self.z_scores(self.profiles(essays, np.zeros(essays.tokens.offsets[-1], bool)), prompts)
-        for column, expansion in enumerate(expansions):
-            copied = self.copying(essays, [expansion], np.zeros(len(split), np.int64)).words
-            if len(rows := np.flatnonzero(essays.tokens.count(copied))):
-                copiers = self.read_sentences([split[row] for row in rows.tolist()])
-                profiles = self.profiles(copiers, copied[np.isin(essays.tokens.rows, rows)])
-                z_scores[rows, column] = self.z_scores(profiles, prompts[column : column + 1])[:, 0]
-        return z_scores

@@ -9,15 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from indexes.analysis.analyser import analyse
+from indexes.analysis.analyser import analyse, is_english, words
 from indexes.store.index import Index
 from indexes.store.terms import TermStatistics
 from prf.expand import PromptError, expand_prompt
 from prf.expansion import Expansion, ExpansionSettings
 from prf.prompt import topic_terms
+from scoring.relevance.names import without_names
 from scoring.relevance.recipe import Recipe
 from scoring.relevance.references import Arrays, references, stored
 from scoring.text import matrices
+from scoring.text.corrections import Corrections
 from scoring.text.lexicon import NO_TERM, Lexicon, Tokens
 from scoring.text.matrices import Floats
 from scoring.text.variants import other_spellings
@@ -30,10 +32,14 @@ _LEAST_IDF = 0.1
 
 @dataclass(frozen=True, eq=False)
 class LexicalBank:
-    """The references in the tf-idf space. `uses` says how many of their texts hold each of `names`."""
+    """The references in the tf-idf space. `uses` says how many of their texts hold each of `names`.
+
+    `everyday` has the words that they use more than once, as written and commonest first.
+    """
 
     names: list[str]
     uses: NDArray[np.int64]
+    everyday: tuple[str, ...]
     prompts: csr_array
     responses: csr_array
     sentences: csr_array
@@ -43,9 +49,15 @@ class LexicalSpace:
     """Vectors for texts and prompts. Its first columns are the bank's."""
 
     def __init__(
-        self, statistics: TermStatistics, names: Sequence[str], uses: NDArray[np.int64], recipe: Recipe
+        self,
+        statistics: TermStatistics,
+        names: Sequence[str],
+        uses: NDArray[np.int64],
+        everyday: tuple[str, ...],
+        recipe: Recipe,
     ) -> None:
         self.lexicon = Lexicon(statistics, names)
+        self.corrections = Corrections(self.lexicon, everyday)
         self._discount = (1 + uses / _BOILERPLATE) ** (-0.5 * recipe.discount_genre)
         self._recipe = recipe
 
@@ -55,34 +67,28 @@ class LexicalSpace:
         weights[: len(self._discount)] *= self._discount
         return weights
 
-    def is_everyday(self, terms: Sequence[str]) -> NDArray[np.bool_]:
-        """Which terms the references use."""
-        return self.lexicon.columns(terms) < len(self._discount)
-
-    def _meant(self, columns: NDArray[np.int32]) -> NDArray[np.int32]:
-        return self.lexicon.meant[columns] if self._recipe.correct_spelling else columns
+    def meant(self, columns: NDArray[np.int32]) -> NDArray[np.int32]:
+        return self.corrections.meant(columns) if self._recipe.correct_spelling else columns
 
     def texts(
         self, tokens: Tokens, chosen: NDArray[np.bool_] | None = None, opening: bool = False
     ) -> csr_array:
         """A row for each text, from its chosen words. With `opening`, its first words count twice."""
-        counted = tokens.columns != NO_TERM
+        columns = self.meant(tokens.columns)
+        counted = columns != NO_TERM
         places = np.flatnonzero(counted if chosen is None else counted & chosen)
         if opening and self._recipe.opening:
             places = np.append(places, places[places - tokens.offsets[tokens.rows[places]] < _OPENING_WORDS])
-        shape = len(tokens), len(self.lexicon)
-        counts = matrices.summed(tokens.rows[places], self._meant(tokens.columns[places]), shape)
+        counts = matrices.summed(tokens.rows[places], columns[places], (len(tokens), len(self.lexicon)))
         return matrices.with_values(counts, (1 + np.log(counts.data)) * self.weights()[counts.indices])
 
     def _unit_rows(self, rows: Sequence[dict[str, float]]) -> csr_array:
         matrix = matrices.from_weights(self.lexicon, rows)
-        matrix = csr_array((matrix.data, self._meant(matrix.indices), matrix.indptr), shape=matrix.shape)
+        meant = self.meant(matrix.indices)
+        columns = np.where(meant == NO_TERM, matrix.indices, meant)
+        matrix = csr_array((matrix.data, columns, matrix.indptr), shape=(len(rows), len(self.lexicon)))
         matrix.sum_duplicates()
-        matrix = matrices.scaled(matrix, self.weights())
-        lengths = np.sqrt(matrices.with_values(matrix, matrix.data**2).sum(axis=1))
-        return matrices.with_values(
-            matrix, matrices.ratio(matrix.data, np.repeat(lengths, np.diff(matrix.indptr)))
-        )
+        return matrices.unit_rows(matrices.scaled(matrix, self.weights()))
 
     def prompts(self, expansions: Sequence[Expansion]) -> csr_array:
         """A row for each prompt: its topic terms, spelt either way, mixed with its expansion."""
@@ -113,13 +119,16 @@ def _bank_arrays(index: Index, recipe: Recipe) -> Arrays:
     bank = references()
     texts = [text for each in bank for text in (each.prompt, " ".join(each.sentences))]
     uses = Counter(term for text in texts for term in dict.fromkeys(analyse(text)))
-    lexical = LexicalSpace(index.terms, list(uses), np.array(list(uses.values())), recipe)
+    counts = Counter(word for text in texts for word in words(text)).most_common()
+    everyday = tuple(word for word, count in counts if count > 1 and is_english(word))
+    lexical = LexicalSpace(index.terms, list(uses), np.array(list(uses.values())), everyday, recipe)
     tokens = lexical.lexicon.read([sentence for each in bank for sentence in each.sentences])
     responses = tokens.regrouped(np.cumsum([0, *(len(each.sentences) for each in bank)]))
-    prompts = lexical.prompts([_expanded(index, each.prompt) for each in bank])
+    prompts = lexical.prompts([without_names(_expanded(index, each.prompt)) for each in bank])
     rows = matrices.stacked([prompts, lexical.texts(responses, opening=True), lexical.texts(tokens)])
     return {
         "names": np.frombuffer("\n".join(lexical.lexicon.names).encode(), np.uint8),
+        "everyday": np.frombuffer("\n".join(everyday).encode(), np.uint8),
         "uses": np.array(list(uses.values())),
         "size": np.array(len(bank)),
         "data": rows.data,
@@ -135,4 +144,5 @@ def lexical_bank(index: Index, recipe: Recipe) -> LexicalBank:
     names, size = arrays["names"].tobytes().decode().split("\n"), int(arrays["size"])
     shape = len(arrays["indptr"]) - 1, len(names)
     rows = csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), shape=shape)
-    return LexicalBank(names, arrays["uses"], rows[:size], rows[size : 2 * size], rows[2 * size :])
+    everyday = tuple(arrays["everyday"].tobytes().decode().split("\n"))
+    return LexicalBank(names, arrays["uses"], everyday, rows[:size], rows[size : 2 * size], rows[2 * size :])

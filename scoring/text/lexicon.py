@@ -5,7 +5,7 @@ import threading
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,16 +13,13 @@ from numpy.typing import NDArray
 from indexes.analysis.analyser import Memo, is_english, piece_words, pieces, term_of
 from indexes.analysis.stopwords import STOP_WORDS
 from indexes.store.terms import TermStatistics
-from scoring.text.spelling import VOCABULARY, Speller
 
 CONTENT, FUNCTION, NUMBER, UNKNOWN = range(4)
 NO_TERM = -1
-# A word outside the dictionary is taken for a misspelling unless this share of articles has it.
-_ESTABLISHED = 1e-4
 # From here on, Arrow saves more time than importing it costs.
 _BULK_CHARACTERS = 1_000_000
 _RECORD = struct.Struct("=Iii")
-# Threads gain nothing from doing this at once, and each would load the dictionary and the speller.
+# Threads gain nothing from doing this at once, and each would load the dictionary.
 _describing = threading.Lock()
 
 
@@ -68,11 +65,6 @@ class Tokens:
         return hashes, whole
 
 
-@lru_cache(maxsize=2)
-def _speller(statistics: TermStatistics) -> Speller:
-    return Speller(statistics.names(statistics.commonest(VOCABULARY)))
-
-
 class Lexicon:
     """Gives each term a column as it is first met, after the `names` given. Not for several threads."""
 
@@ -80,8 +72,6 @@ class Lexicon:
         self.statistics = statistics
         self.names: list[str] = []
         self.df = np.zeros(0, np.int64)
-        # For each column, the column of the term that was meant: nearly always itself.
-        self.meant = np.zeros(0, np.int32)
         self._columns: dict[str, int] = {}
         self._records = Memo(self._describe_piece)
         self.columns(names)
@@ -111,15 +101,9 @@ class Lexicon:
         return b"".join(records)
 
     def _look_up_new_terms(self) -> None:
-        while (start := len(self.df)) < len(self.names):
-            new = self.names[start:]
+        if new := self.names[len(self.df) :]:
             ids = self.statistics.ids(new)
-            df = np.where(ids < 0, 0, self.statistics.df[ids])
-            meant = np.arange(start, start + len(new), dtype=np.int32)
-            for at in np.flatnonzero(df <= _ESTABLISHED * self.statistics.documents).tolist():
-                if new[at].isalpha() and not is_english(new[at]):
-                    meant[at] = self._column(_speller(self.statistics).correct(new[at]))
-            self.df, self.meant = np.append(self.df, df), np.append(self.meant, meant)
+            self.df = np.append(self.df, np.where(ids < 0, 0, self.statistics.df[ids]))
 
     def columns(self, terms: Iterable[str]) -> NDArray[np.int32]:
         columns = np.fromiter(map(self._column, terms), np.int32)

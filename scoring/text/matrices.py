@@ -63,8 +63,14 @@ def ratio(top: NDArray[np.number], bottom: NDArray[np.number]) -> Floats:
     return np.asarray(np.divide(top, np.where(bottom > 0, bottom, np.inf)), np.float64)
 
 
-def _products(left: csr_array, right: csr_array) -> Floats:
-    return np.asarray((left @ widened(right, left.shape[1]).T).toarray(), np.float64)
+def unit_rows(matrix: csr_array) -> csr_array:
+    lengths = np.sqrt(with_values(matrix, matrix.data**2).sum(axis=1))
+    return with_values(matrix, ratio(matrix.data, np.repeat(lengths, np.diff(matrix.indptr))))
+
+
+def products(left: csr_array, right: csr_array) -> Floats:
+    width = max(left.shape[1], right.shape[1])
+    return np.asarray((widened(left, width) @ widened(right, width).T).toarray(), np.float64)
 
 
 def _squared_lengths(essays: csr_array, prompts: csr_array, unknown: NDArray[np.bool_]) -> Floats:
@@ -77,18 +83,18 @@ def _squared_lengths(essays: csr_array, prompts: csr_array, unknown: NDArray[np.
     lengths: Floats = (squares @ (~unknown).astype(np.float64))[:, None]
     shared = with_values(prompts, unknown[prompts.indices].astype(np.float64)).copy()
     shared.eliminate_zeros()
-    return lengths + _products(squares, shared) if shared.nnz else lengths
+    return lengths + products(squares, shared) if shared.nnz else lengths
 
 
 def cosines(essays: csr_array, prompts: csr_array, unknown: NDArray[np.bool_]) -> Floats:
     """Equation 1, for every essay and prompt. `unknown` marks the columns whose df is 0."""
     prompt_lengths = with_values(prompts, prompts.data**2).sum(axis=1)
     lengths = np.sqrt(_squared_lengths(essays, prompts, unknown) * prompt_lengths)
-    return np.minimum(ratio(_products(essays, prompts), lengths), 1)
+    return np.minimum(ratio(products(essays, prompts), lengths), 1)
 
 
 def coverages(essays: csr_array, prompts: csr_array, unknown: NDArray[np.bool_]) -> tuple[Floats, Floats]:
     """|s∩p| / |s| and |s∩p| / |p| over distinct terms, for every essay and prompt."""
     essays, prompts = with_values(essays, np.ones(essays.nnz)), with_values(prompts, np.ones(prompts.nnz))
-    shared = _products(essays, prompts)
+    shared = products(essays, prompts)
     return ratio(shared, _squared_lengths(essays, prompts, unknown)), ratio(shared, np.diff(prompts.indptr))

@@ -1,51 +1,98 @@
-"""Learners' misspellings, read as the common term that they are nearest to."""
+"""Learners' misspellings, read as the common word that they look and sound most like."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 
-VOCABULARY = 30_000
-_SHORTEST = 5
-_LONG_ENOUGH_FOR_TWO_EDITS = 8
+import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cdist, cpdist
+
+_SHORTEST = 3
 # A misspelt word escapes the lemmatiser, so its ending is still on it.
-_ENDINGS = ("", "s", "es", "ed", "ing", "d", "ly")
+_ENDINGS = ("s", "es", "ed", "ing", "ly")
+_ENDING_COST = 0.5
+# Letters that English says alike become one, as in Metaphone, but a run of vowels leaves an "a" in its place.
+_SOUNDS = [
+    (re.compile(pattern), sound)
+    for pattern, sound in (
+        ("ph", "f"),
+        ("ould", "ud"),
+        ("(?<=[aeiou])gh|\\bk(?=n)|\\bw(?=r)|(?<=w)h|(?<=\\w\\w)e\\b", ""),
+        ("sch", "sk"),
+        ("(?:ss?|[tc])i(?=[oa])|sh", "S"),
+        ("t?ch", "C"),
+        ("c(?=[eiy])|z", "s"),
+        ("x", "ks"),
+        ("[cq]", "k"),
+        ("j", "g"),
+        ("[aeiouy]+w?(?![aeiouy])|[aeiouy]+", "a"),
+        ("(\\w)\\1", "\\1"),
+    )
+]
+# The cost of a reading is its edits in spelling and in sound, and this much for each tenfold of its rank.
+_RARITY = 0.6
+# The most that a reading may cost is the first figure, and the second for each letter typed.
+_ALLOWANCE, _PER_LETTER = 2.6, 0.4
 
 
-def _deletions(word: str) -> list[str]:
-    """The first letter stays: writers seldom get it wrong."""
-    return [word[:at] + word[at + 1 :] for at in range(1, len(word))]
+def _sounds(words: Sequence[str]) -> list[str]:
+    text = " ".join(words)
+    for pattern, sound in _SOUNDS:
+        text = pattern.sub(sound, text)
+    return text.split(" ")[: len(words)]
 
 
-def _one_edit(typed: str, term: str) -> bool:
-    """Given that the two share a deletion: is one an insertion, substitution or swap from the other?"""
-    if len(typed) != len(term):
-        return True
-    differ = [at for at, (a, b) in enumerate(zip(typed, term, strict=True)) if a != b]
-    return differ[-1] - differ[0] <= 1 if differ else True
+def _by_first_sound(sounds: Sequence[str]) -> dict[str, list[int]]:
+    """Writers seldom get the first sound wrong, so only words that share it are compared."""
+    groups = defaultdict(list)
+    for at, sound in enumerate(sounds):
+        groups[sound[:1]].append(at)
+    return groups
 
 
 class Speller:
-    """Corrects by symmetric deletion. `terms` are the candidates, commonest first."""
+    """`vocabulary` has the words that may be meant, in lower case and commonest first."""
 
-    def __init__(self, terms: Sequence[str]) -> None:
-        self._rank = {term: rank for rank, term in enumerate(terms) if len(term) >= _SHORTEST - 1}
-        self._by_deletion: dict[str, tuple[str, ...]] = {}
-        for term in self._rank:
-            for key in _deletions(term):
-                self._by_deletion[key] = (*self._by_deletion.get(key, ()), term)
+    def __init__(self, vocabulary: Sequence[str]) -> None:
+        self._words = np.array(vocabulary, object)
+        sounds = _sounds(vocabulary)
+        self._groups = {
+            first: (np.array(ranks), [sounds[rank] for rank in ranks])
+            for first, ranks in _by_first_sound(sounds).items()
+        }
 
-    def correct(self, typed: str) -> str:
-        """The term that was probably meant, or `typed` itself."""
-        if len(typed) < _SHORTEST:
-            return typed
-        stems = [typed.removesuffix(end) for end in _ENDINGS if typed.endswith(end)]
-        stems = [stem for stem in stems if len(stem) >= _SHORTEST - 1]
-        if exact := [stem for stem in stems[1:] if stem in self._rank]:
-            return exact[0]
-        for stem in stems:
-            keys = [stem, *_deletions(stem)]
-            near = [key for key in keys[1:] if key in self._rank]
-            near += [term for key in keys for term in self._by_deletion.get(key, ()) if term != typed]
-            if len(stem) < _LONG_ENOUGH_FOR_TWO_EDITS:
-                near = [term for term in near if _one_edit(stem, term)]
-            if near:
-                return min(near, key=self._rank.__getitem__)
-        return typed
+    def correct(self, typed: Sequence[str], caution: Sequence[float]) -> list[str]:
+        """For each word, the one that was probably meant, perhaps without its ending, or else itself.
+
+        A word's `caution` is taken from what its reading may cost.
+        """
+        forms = [(at, word, 0.0) for at, word in enumerate(typed) if len(word) >= _SHORTEST]
+        forms += [
+            (at, word.removesuffix(ending), _ENDING_COST)
+            for at, word, _ in forms
+            for ending in _ENDINGS
+            if word.endswith(ending) and len(word) - len(ending) > _SHORTEST
+        ]
+        sounds = _sounds([form for _, form, _ in forms])
+        meant, best = (
+            list(typed),
+            [_ALLOWANCE + _PER_LETTER * len(word) - less for word, less in zip(typed, caution, strict=True)],
+        )
+        for first, members in _by_first_sound(sounds).items():
+            if first not in self._groups:
+                continue
+            ranks, known = self._groups[first]
+            heard = cdist(
+                [sounds[at] for at in members], known, scorer=OSA.distance, score_cutoff=1, dtype=np.uint8
+            )
+            rows, columns = np.nonzero(heard <= 1)
+            words = self._words[ranks[columns]].tolist()
+            seen = cpdist([forms[members[row]][1] for row in rows.tolist()], words, scorer=OSA.distance)
+            costs = seen + heard[rows, columns] + _RARITY * np.log10(ranks[columns] + 10)
+            order = np.lexsort((costs, rows))
+            for pair in order[np.unique(rows[order], return_index=True)[1]].tolist():
+                at, _, extra = forms[members[rows[pair]]]
+                if (cost := costs[pair] + extra) < best[at]:
+                    meant[at], best[at] = words[pair], cost
+        return meant

@@ -1,0 +1,111 @@
+"""Finding the stretch of an essay that is least like the rest, and weighing the signs that it drifts."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.text.matrices import Floats
+
+# The prompt stands with the rest of the essay, and counts as this many sentences.
+_PROMPT_WEIGHT = 4
+# A passage has three sentences and the first number of words, or two and the second.
+_FEWEST_WORDS = 18, 30
+# Writers drift more often to the end than for a while, so other cuts count for this much.
+_NOT_AN_ENDING = 0.88
+# Beyond this many sentences a side, a difference is no surer: long essays have more subtopics.
+_AMPLE_SENTENCES = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Likeness:
+    """Square matrices over an essay's sentences and, last, its prompt. `lengths` are the sentences' words.
+
+    `cosines` are the encoder's, and `centred` the same once the average sentence is taken from each. `words`
+    are weighted tf-idf cosines. `links` are the two together, less what each sentence shares with any text.
+    """
+
+    cosines: Floats
+    centred: Floats
+    words: Floats
+    links: Floats
+    lengths: NDArray[np.int64]
+
+    def among(self, sentences: NDArray[np.int64]) -> "Likeness":
+        rows = np.append(sentences, -1)
+        matrices = (self.cosines, self.centred, self.words, self.links)
+        cosines, centred, words, links = (each[rows[:, None], rows] for each in matrices)
+        return Likeness(cosines, centred, words, links, self.lengths[sentences])
+
+    @property
+    def weights(self) -> Floats:
+        """A sentence of 15 words counts as 1, and none as much more."""
+        return np.append(np.sqrt(np.minimum(self.lengths, 25) / 15), _PROMPT_WEIGHT)
+
+
+class Signs(NamedTuple):
+    """How a passage stands to its context, which is the rest of the essay and the prompt."""
+
+    # The mean and the greatest of its sentences' best links to the context.
+    mean_link: float
+    best_link: float
+    # The cosine of the two sides' means. It is low when each side keeps to a subject of its own, and
+    # also when both merely wander, which their mean `centred` product tells apart.
+    cosine: float
+    product: float
+    # The logarithm of the sides' harmonic size: more sentences are more evidence.
+    size: float
+    is_ending: float
+
+
+# A passage's strength is the log-odds that it drifts. The benchmark `drift` shows what each sign adds.
+WEIGHTS = Signs(mean_link=-12, best_link=-5.3, cosine=-20.7, product=31, size=5.3, is_ending=0.8)
+_BIAS = -7.1
+
+
+def weakest_cut(likeness: Likeness) -> slice | None:
+    """The run of sentences whose ties to the others fall furthest below the essay's average tie."""
+    count, weights = len(likeness.lengths), likeness.weights
+    starts, ends = np.triu_indices(count + 1, 2)
+    words = np.append(0, np.cumsum(likeness.lengths))
+    inside = words[ends] - words[starts]
+    possible = (inside >= np.where(ends - starts > 2, *_FEWEST_WORDS)) & (ends - starts < count)
+    if not possible.any():
+        return None
+    starts, ends = starts[possible], ends[possible]
+
+    pairs = np.outer(weights, weights) * (1 - np.eye(count + 1))
+    ties = likeness.centred + likeness.words
+    shortfalls = np.zeros((count + 2, count + 2))
+    shortfalls[1:, 1:] = (pairs * (np.average(ties, weights=pairs) - ties)).cumsum(axis=0).cumsum(axis=1)
+    within = shortfalls[ends, ends] - 2 * shortfalls[starts, ends] + shortfalls[starts, starts]
+    across = shortfalls[ends, -1] - shortfalls[starts, -1] - within
+    sizes = np.append(0, np.cumsum(weights))
+    size = sizes[ends] - sizes[starts]
+    best = np.argmax(across / np.sqrt(size * (sizes[-1] - size)) * np.where(ends < count, _NOT_AN_ENDING, 1))
+    return slice(int(starts[best]), int(ends[best]))
+
+
+def signs(likeness: Likeness, passage: slice) -> Signs:
+    context = likeness.weights
+    inside = np.zeros_like(context)
+    inside[passage], context[passage] = context[passage], 0
+    sizes = np.minimum([inside.sum(), context.sum()], _AMPLE_SENTENCES)
+    inside, context = inside / inside.sum(), context / context.sum()
+    links, cosines = likeness.links[passage][:, context > 0].max(axis=1), likeness.cosines
+    return Signs(
+        mean_link=inside[passage] @ links,
+        best_link=links.max(),
+        cosine=inside
+        @ cosines
+        @ context
+        / np.sqrt((inside @ cosines @ inside) * (context @ cosines @ context)),
+        product=inside @ likeness.centred @ context,
+        size=np.log(sizes.prod() / sizes.sum()),
+        is_ending=passage.stop == len(likeness.lengths),
+    )
+
+
+def strength(found: Signs) -> float:
+    return float(np.dot(WEIGHTS, found) + _BIAS)
