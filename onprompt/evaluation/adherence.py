@@ -103,7 +103,3 @@ def own_scores(texts: Texts, judgements: Judgements) -> dict[str, Floats]:
             mine = matrix[np.arange(len(pool.rows)), pool.own]
             scores.setdefault(name, np.empty(len(texts.texts)))[pool.rows] = mine
     return scores
-
-
-def evaluate_adherence(texts: Texts, judgements: Judgements, resamples: int) -> list[AdherenceFigures]:
-    return [judgements.figures(*each, resamples) for each in own_scores(texts, judgements).items()]

@@ -1,18 +1,20 @@
 """`calibrate`: from labelled essays to a threshold, and what it would cost."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
+from itertools import compress
+from textwrap import shorten
 
 import numpy as np
 
 from indexes.errors import OnpromptError
 from indexes.store.index import Index
 from onprompt.evaluation.about import about
-from onprompt.evaluation.findings import Findings, Table
+from onprompt.evaluation.findings import Cell, Findings, Table
 from onprompt.evaluation.labels import HOW_TO_LABEL, labels_of, unclear_labels
 from onprompt.evaluation.marks import Read
-from onprompt.evaluation.metrics import Estimate, Floats, spearman
+from onprompt.evaluation.metrics import Estimate, Floats, Truths, spearman
 from onprompt.evaluation.plots import Plot, distributions, trade_off
 from onprompt.evaluation.rates import FEWEST_PROMPTS, rate
 from onprompt.evaluation.scored import Run, Scored, read_columns
@@ -23,6 +25,8 @@ from onprompt.settings import Settings
 FALSE_ALARMS = 0.05
 # Labels that go with higher relevance by this many standard errors are taken to be the wrong way round.
 _REVERSED = 3
+# How many characters of a prompt are shown.
+_SHOWN = 70
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,13 @@ class RuleFigures:
     missed_by_review: Estimate
     off_topic: Estimate
     review: Estimate
+
+
+@dataclass(frozen=True)
+class PromptFigures:
+    prompt: str
+    on_topic: int
+    false_alarms: Estimate
 
 
 def _percent(share: float) -> str:
@@ -104,6 +115,37 @@ def _reach(prompts: int, tolerated: float, check: HeldOut | None) -> Iterator[st
     yield "The rate is an average over prompts like these. One prompt, or a new kind of task, can exceed it."
 
 
+def _exceeding(scored: Scored, on: Truths, tolerated: float) -> list[PromptFigures]:
+    """The prompts whose whole interval lies above the tolerated rate, from the most false alarms down."""
+    flagged: dict[str, list[bool]] = defaultdict(list)
+    for wording, hit in compress(zip(scored.wordings, scored.truths("off_topic"), strict=True), on):
+        flagged[wording].append(hit)
+    prompts = [
+        PromptFigures(wording, len(hits), rate(np.array(hits), np.zeros(len(hits), np.intp)))
+        for wording, hits in sorted(flagged.items(), key=lambda each: -sum(each[1]))
+        if any(hits)
+    ]
+    return [each for each in prompts if (each.false_alarms.low or 0) > tolerated]
+
+
+def _warning(prompts: Sequence[PromptFigures]) -> str:
+    first, more = prompts[0], len(prompts) - 1
+    return (
+        f"Warning: it flags {first.false_alarms.value:.0%} of the on-topic essays for "
+        f"{shorten(first.prompt, _SHOWN, placeholder=' ...')!r}"
+        f"{f', and clearly exceeds your rate on {more:,} more' * bool(more)}. Give such a prompt in full, "
+        "with its subject, or calibrate it apart."
+    )
+
+
+def _prompt_table(prompts: Sequence[PromptFigures]) -> Table:
+    rows: list[list[Cell]] = [
+        [shorten(each.prompt, _SHOWN, placeholder=" ..."), each.on_topic, each.false_alarms]
+        for each in prompts
+    ]
+    return Table(["Prompt", "On topic", "False alarms %"], rows, title="Prompts that exceed the rate")
+
+
 def _table(rules: list[RuleFigures]) -> Table:
     headings = {
         "false_alarms": "False alarms %",
@@ -161,6 +203,10 @@ def calibration_findings(
     check = hold_out(relevance[known], off[known], before.prompts[known], false_alarms)
     prompts = len(np.unique(before.prompts[on]))
     summary = [*_outcome(rules[0], after, false_alarms), *_reach(prompts, false_alarms, check)]
+    tables = [_table(rules)]
+    if exceeding := _exceeding(after, on, false_alarms):
+        summary.append(_warning(exceeding))
+        tables.append(_prompt_table(exceeding))
     data = {
         "threshold": threshold,
         "tolerated_false_alarms": false_alarms,
@@ -171,6 +217,7 @@ def calibration_findings(
         "labelled_off_topic": int(off.sum()),
         "rules": list(map(asdict, rules)),
         "held_out": check and asdict(check),
+        "prompts_exceeding": list(map(asdict, exceeding)),
         "summary": summary,
         "left_out": left_out,
     }
@@ -180,4 +227,4 @@ def calibration_findings(
         "Threshold": f"Raised until the interval of its false alarms would pass {_percent(false_alarms)}",
     } | about(run.scorer)
     plots = _plots(relevance[on], relevance[off], rules)
-    return Findings("A threshold for off_topic", [_table(rules)], data, summary, plots, made, "rules")
+    return Findings("A threshold for off_topic", tables, data, summary, plots, made, "rules")

@@ -84,6 +84,8 @@ class Scored:
     prompts: Rows
     review: Estimate
     unscored: Sequence[tuple[Essay, str]]
+    # Each essay's prompt, in words.
+    wordings: Sequence[str]
 
     @classmethod
     def of(cls, essays: Sequence[Essay], results: Sequence[Result], by_id: bool) -> "Scored":
@@ -97,7 +99,9 @@ class Scored:
         keys = ((by_id and each.row.prompt_id.casefold(), each.topic and each.topic.task) for each in results)
         prompts = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
         review = rate(np.array([bool(row.review) for row in rows]), prompts)
-        return cls(list(compress(essays, ok)), list(compress(rows, ok)), prompts[ok], review, unscored)
+        wordings = [each.topic.task.prompt if each.topic else "" for each in compress(results, ok)]
+        scored = list(compress(essays, ok)), list(compress(rows, ok)), prompts[ok]
+        return cls(*scored, review, unscored, wordings)
 
     def numbers(self, field: str) -> Floats:
         return np.array([getattr(row, field) for row in self.rows], np.float64)

@@ -1,6 +1,7 @@
 import json
 import math
 
+import pandas as pd
 import pytest
 
 import onprompt
@@ -63,6 +64,18 @@ def test_the_command_reads_typed_labels_from_a_second_table(
     [reason] = result["left_out"]
     assert "Row 2" in reason
     assert "'unsure'" in reason
+
+
+def test_a_prompt_that_takes_the_false_alarms_is_named(labelled, genre_prompts, sample_index):
+    frame = labelled.assign(prompt=labelled.prompt_id.map(genre_prompts.set_index("prompt_id").prompt))
+    frame = pd.concat([frame.drop(columns=["prompt_id", "essay_id"])] * 2, ignore_index=True)
+    vague = frame.index[~frame.stray][:5]
+    frame.loc[vague, "prompt"] = "What does the red cross mean?"
+    frame.loc[vague, "text"] = "It is broken."
+    table = calibrate(frame, label_column="stray", false_alarms=0.2, index=sample_index, fast=True)
+    prompt = table.attrs["prompts_exceeding"][0]
+    assert (prompt["on_topic"], prompt["false_alarms"]["value"]) == (5, 1)
+    assert "100% of the on-topic essays for 'What does the red cross mean?'" in table.attrs["summary"][-1]
 
 
 def test_a_threshold_from_one_prompt_is_said_to_hold_for_no_other(labelled, genre_prompts, sample_index):
