@@ -2,29 +2,34 @@
 
 import json
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.page import INDEX, SHARED, publish, table
-from benchmarks.processes import ONPROMPT, measure
-from indexes.cores import usable_cores
+from benchmarks.processes import ONPROMPT, Usage, measure
 from indexes.store.index import open_index
 from indexes.trigrams import TrigramsUnavailableError, load_trigrams
-from onprompt.evaluation.holistic import HEADER, Line
+from onprompt import __version__
+from onprompt.evaluation.holistic import LABELS, SPLITS, Line
 
 # Prompt-independent folds need a prompt each, and asap2 has three.
 FOLDS = {"ellipse_titles": 5, "asap2": 3}
 
 
-def _trigrams() -> str:
+class Trial(NamedTuple):
+    lines: list[Line]
+    usage: Usage
+
+
+def _train_trigrams() -> None:
     try:
-        trigrams = load_trigrams(open_index(INDEX))
+        load_trigrams(open_index(INDEX))
     except TrigramsUnavailableError:
         measure([*ONPROMPT, "train", "trigrams", "--index", INDEX])
-        trigrams = load_trigrams(open_index(INDEX))
-    return f"holds {trigrams.provenance.words:,} words of Wikipedia in {trigrams.cells.nbytes / 1e6:.0f} MB"
 
 
-def _section(name: str, folds: int) -> str:
+def _trial(name: str, folds: int) -> Trial:
     folder = SHARED / "essays" / name
     options = ["--prompts", folder / "prompts.csv", "--folds", str(folds), "--index", INDEX, "--json"]
     with tempfile.TemporaryDirectory() as scratch:
@@ -33,35 +38,42 @@ def _section(name: str, folds: int) -> str:
         usage = measure(["sh", "-c", 'exec "$@" > "$0"', output, *command])  # type: ignore[list-item]
         result = json.loads(output.read_bytes())
     if absent := result["features_left_out"]:
-        raise RuntimeError(f"Table 4 needs the {' and the '.join(absent)}. See docs/holistic.md.")
-    return f"""### {name}
+        raise RuntimeError(f"Table 4 needs the {' and the '.join(absent)}. See docs/models.md.")
+    return Trial([Line(**line) for line in result["results"]], usage)
 
-{result["essays"]:,} essays on {result["prompts"]} prompts, in {folds} folds. The whole table took \
-{usage.seconds / 60:.1f} minutes ({usage.cpu_seconds / 60:.1f} of CPU time) and \
-{usage.peak_memory / 1e9:.2f} GB at its peak.
 
-{table(HEADER, [Line(**line).cells() for line in result["results"]])}"""
+def _cell(line: Line) -> str:
+    differs = line.spearman_p is not None and line.spearman_p < 0.05
+    return f"{line.spearman:.3f}{'†' * differs} / {line.kappa:.3f}"
+
+
+def section(trials: Mapping[str, Trial]) -> str:
+    cells = {(name, each.split, each.system): _cell(each) for name in FOLDS for each in trials[name].lines}
+    columns = [(name, split) for name in FOLDS for split in SPLITS]
+    header = ["", *(f"{name}, prompt-{split}" for name, split in columns)]
+    rows = [[label, *(cells[*column, system] for column in columns)] for system, label in LABELS.items()]
+    costs = "; ".join(
+        f"{name}, {FOLDS[name]} folds, {usage.cpu_seconds / 60:.0f} CPU minutes and "
+        f"{usage.peak_memory / 1e9:.1f} GB"
+        for name, (_, usage) in trials.items()
+    )
+    return f"""## Holistic scoring
+
+`make bench ONLY=holistic`, with onprompt {__version__}: `evaluate holistic`'s Spearman / quadratic weighted \
+kappa. † differs from the
+baseline (Steiger's test, p < 0.05). Cost: {costs}.
+Our features were [chosen](models.md#holistic-marks) on ellipse_titles, which marks language alone. The \
+paper's Table 4 (prompt-independent
+Spearman 0.637, 0.650 with PR and 0.656 with semPR) needs IELTS essays, which are licensed, and is not \
+reproduced.
+
+{table(header, rows)}
+"""
 
 
 def main() -> None:
-    trigrams = _trigrams()
-    sections = "\n\n".join(_section(name, folds) for name, folds in FOLDS.items())
-    publish(
-        "holistic",
-        f"""## Holistic scoring
-
-`onprompt evaluate holistic`, or `make bench ONLY=holistic`, on {usable_cores()} cores. Times include
-parsing and encoding every essay. The trigram table {trigrams}.
-Each p is Steiger's two-sided test against the baseline, and kappa is quadratic weighted.
-
-The paper's own Table 4 cannot be reproduced, because its IELTS essays are licensed. On prompt-independent
-folds it has Spearman 0.637 for the baseline, 0.650 with PR and 0.656 with semPR. IELTS marks reward
-relevance, whereas ellipse_titles marks language alone. Our features and constants were
-[chosen](holistic.md#how-it-was-tuned) on ellipse_titles.
-
-{sections}
-""",
-    )
+    _train_trigrams()
+    publish("holistic", section({name: _trial(name, folds) for name, folds in FOLDS.items()}))
 
 
 if __name__ == "__main__":
