@@ -16,6 +16,8 @@ BENCHMARKS = (
     "off_topic",
     "ablation",
     "flags",
+    "calibration",
+    "fairness",
     "adherence",
     "sentences",
     "holistic",
