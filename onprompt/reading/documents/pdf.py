@@ -13,7 +13,7 @@ import pypdfium2.raw as raw
 from indexes.analysis.analyser import is_english
 from onprompt.reading import checks
 from onprompt.reading.checks import FileProblem
-from onprompt.reading.documents.ligatures import UNDECODED, mend_ligatures
+from onprompt.reading.documents.letters import UNDECODED, mend_letters
 from onprompt.reading.documents.office import lines_of
 from onprompt.reading.documents.page_furniture import Line, body_lines
 from onprompt.reading.documents.pdf_annotations import Typed, take_typed
@@ -28,8 +28,8 @@ _GLUED_DIGITS = re.compile(r"(?<=[^\s\d])\d{1,3}\b")
 _UNDECODED = re.compile(f"[{UNDECODED}]")
 # A scanning app stamps a few words of real text on its pictures.
 _STAMP_WORDS = 12
-# As shares of the font's size: the narrowest letter is twice this wide, and a drop cap at least this tall.
-_OVERPRINT = 0.1
+# As shares of the font's size: the narrowest letter is wider than this, and a drop cap at least this tall.
+_OVERPRINT = 0.15
 _DROP_CAP = 1.8
 
 # Where each letter has been drawn, by the height in whole points.
@@ -52,7 +52,7 @@ def pdf_text(data: bytes) -> tuple[str, str]:
     if len(_UNDECODED.findall(text)) > len(text) / 5:
         fix = "Export it again from the original, or run text recognition (OCR) on it."
         raise FileProblem(checks.SCANNED, f"The PDF's fonts do not say which letters they draw. {fix}")
-    text, letters_remark = mend_ligatures(text)
+    text, letters_remark = mend_letters(text)
     remark = f"Pages that are pictures were not read: {pictures} of {len(pages)}." if pictures else ""
     return _UNDECODED.sub("", text), " ".join(filter(None, (remark, boxes_remark, letters_remark)))
 
@@ -164,9 +164,10 @@ def _is_overprint(
         return False
     point = _origin(text, index)
     level = round(point[1])
-    near = (other for step in (-1, 0, 1) for other in drawn.get((character, level + step), [])[-50:])
-    is_twin = any(math.dist(point, other) < _OVERPRINT * size for other in near)
-    drawn.setdefault((character, level), []).append(point)
+    near = (other for step in range(-2, 3) for other in drawn.get((character, level + step), [])[-50:])
+    is_twin = any(max(abs(x - point[0]), abs(y - point[1])) < _OVERPRINT * size for x, y in near)
+    if not is_twin:
+        drawn.setdefault((character, level), []).append(point)
     # The two letters of an "ff" ligature are in exactly one place.
     return is_twin and _origin(text, index - 1) != point
 

@@ -13,10 +13,14 @@ _XML_TAG = re.compile(
     r"""<(?P<closes>/)?(?P<name>[A-Za-z][\w:.-]*)(?P<attributes>(?:\s+[\w:.-]+=(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+))*)"""
     r"\s*(?P<empty>/)?>|<\?xml [^<>]*>"
 )
-# A corpus's own header, and an annotator's corrections as the Cambridge corpora mark them.
+# A corpus's own header, and an annotator's corrections as Cambridge's corpora, EFCAMDAT and NUCLE mark them.
 _NOT_WRITTEN = re.compile(
-    r"<(teiHeader|header|meta|metadata|c|corr)(?:\s[^<>]*)?>(?:(?!<\1[\s>]).){0,20000}?</\1>", re.DOTALL
+    r"<(teiHeader|header|meta|metadata|prompt|c|corr|correct|correction|symbol|annotation|comment)"
+    r"(?:\s[^<>]*)?>(?:(?!<\1[\s>]).){0,20000}?</\1>",
+    re.DOTALL | re.IGNORECASE,
 )
+# Lines such as <Country: CHN> above the text.
+_HEADER_FIELDS = re.compile(r"\s*(?:<[^<>\n:]{1,40}:[^<>\n]*>\s*){2,}+(?:<End Header>\s*)?", re.IGNORECASE)
 _BLOCKS = frozenset({"p", "div", "title", "head", "br", "lb", "li"})
 
 
@@ -37,12 +41,14 @@ def without_corpus_tags(text: str) -> str:
         return text
     if code := _CORPUS_CODE.match(text):
         return _without(_ANY_TAG, text[code.end() :]).lstrip()
+    if fields := _HEADER_FIELDS.match(text):
+        text = text[fields.end() :]
     closed = {tag["name"] for tag in _XML_TAG.finditer(text) if tag["closes"]}
 
     def replacement(tag: re.Match[str]) -> str:
         if tag["name"] and not (tag["name"] in closed or tag["attributes"] or tag["empty"]):
             return tag[0]
-        return "\n" if tag["name"] in _BLOCKS else " " * (tag["name"] == "s")
+        return "\n" if (tag["name"] or "").lower() in _BLOCKS else " " * (tag["name"] == "s")
 
     plain = _without(_OMISSION, _XML_TAG.sub(replacement, _NOT_WRITTEN.sub("", text) if closed else text))
     return text if plain == text else plain.strip()

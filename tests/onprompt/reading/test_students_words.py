@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from onprompt.reading.documents.ligatures import mend_ligatures
+from onprompt.reading.documents.letters import mend_letters
 from onprompt.reading.documents.plain import without_comments, without_corpus_tags
 from onprompt.reading.documents.rtf import rtf_text
 from tests.onprompt.reading.builders import BUSES, CARS, PICTURE, SOUP, WORD, docx, line, lines, odt, pdf, run
@@ -222,11 +222,13 @@ def test_a_ligature_that_the_font_misnames_is_mended(read, name):
     [
         STATION.replace("ti", ""),
         "The sta on, the ques on and the solu on, educa on and informa on, pollu on.",
+        "The tra c is di cult, and o ce workers su er from it.",
+        "The trac is dicult, and workers suer from the eect of every oer.",
         "We saw qz\ufffdrk there.",
     ],
 )
 def test_letters_that_cannot_be_mended_are_reported(text):
-    assert "damaged" in mend_ligatures(text)[1]
+    assert "damaged" in mend_letters(text)[1]
 
 
 def test_sound_text_is_not_mended(sample_essays):
@@ -234,12 +236,39 @@ def test_sound_text_is_not_mended(sample_essays):
         *sample_essays.values(),
         "R&D at McDonald's, my iPhone, a café.Then b4 and/or gr8, naïve Zoë.",
     ]:
-        assert mend_ligatures(text) == (text, "")
+        assert mend_letters(text) == (text, "")
 
 
-def test_letters_drawn_twice_to_look_bold_are_read_once(read):
+@pytest.mark.parametrize(("across", "down"), [(0.3, 0), (0.7, 0), (1.05, 1.05), (0, 1.5)])
+def test_letters_drawn_twice_to_look_bold_are_read_once(read, across, down):
     title, left, page = "A little hill", 72.0, ""
     for letter in title:
-        page += "".join(f"BT /F 14 Tf {left + shift} 700 Td ({letter}) Tj ET\n" for shift in (0, 0.7))
+        for x, y in [(left, 700), (left + across, 700 - down)]:
+            page += f"BT /F 14 Tf {x} {y} Td ({letter}) Tj ET\n"
         left += 14 * {"l": 0.222, "i": 0.222, "t": 0.278, " ": 0.278, "A": 0.667}.get(letter, 0.556)
     assert read("essay.pdf", pdf(page + line("It is all still.", 680))).text == f"{title}\nIt is all still."
+
+
+@pytest.mark.parametrize(
+    ("text", "mended"),
+    [
+        ("TTrraaffffiicc iiss lloouudd. Buses are good.", "Traffic is loud. Buses are good."),
+        ("Pollu&on is bad for all of us.", "Pollution is bad for all of us."),
+        ("The deed was sooo good, aaaa, bookkeeper.", "The deed was sooo good, aaaa, bookkeeper."),
+    ],
+)
+def test_damage_to_a_few_words_is_mended(text, mended):
+    assert mend_letters(text) == (mended, "")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"<DOC><TEXT><P>{SOUP}</P></TEXT><ANNOTATION><TYPE>Vt</TYPE></ANNOTATION></DOC>",
+        f"<prompt>Should cars be banned?</prompt>\n<text>{SOUP}</text>",
+        f"<Student ID: 12>\n<Assignment: Cars>\n<End Header>\n\n{SOUP}",
+        SOUP.replace("cooks", "<selection>cooks</selection><symbol>VT</symbol><correct>cooked</correct>"),
+    ],
+)
+def test_a_corpus_header_or_correction_is_left_out(read, content):
+    assert read("essay.txt", content).text == SOUP
