@@ -5,8 +5,13 @@ from collections.abc import Iterator
 
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _LONGEST_HEADING_WORDS = 12
+# A title may be the whole question. So long a line counts only before a capital.
+_LONGEST_TITLE_WORDS = 30
+_NEW_PARAGRAPH = re.compile(r"\n[ \t\r]*\n")
 # Nobody wraps text narrower than this many characters.
 _NARROWEST_PAGE = 35
+# Few wrap it narrower than this, so a first line that is shorter is more likely a title.
+_USUAL_PAGE = 40
 # In a proportional font, full lines differ in length by less than a quarter.
 _FULL_LINE = 0.75
 _ENDS_SENTENCE = re.compile(r"[.!?:][\"'”’)]*$")
@@ -22,12 +27,18 @@ _RUNS_ON = re.compile(
 _LABELLED = re.compile(r"\b(?:class|group|option|part|plan|section|set|task|\d+) ?a$", re.IGNORECASE)
 
 
-def _stands_alone(line: str, following: list[str]) -> bool:
+def _stands_alone(line: str, gap: str, following: list[str], is_at_top: bool) -> bool:
     """Whether a line that starts a sentence was ended on purpose, and not by the margin or in mid-phrase."""
-    if len(line.split(None, _LONGEST_HEADING_WORDS)) > _LONGEST_HEADING_WORDS:
+    before_capital = following[0][0].isupper()
+    most = _LONGEST_TITLE_WORDS if before_capital else _LONGEST_HEADING_WORDS
+    if len(line.split(None, most)) > most:
         return False
     width = max(_NARROWEST_PAGE, _FULL_LINE * max(map(len, following)))
-    if len(line) + 1 + len(following[0].split(None, 1)[0]) > width:
+    is_full = len(line) + 1 + len(following[0].split(None, 1)[0]) > width
+    is_set_off = before_capital and (
+        _NEW_PARAGRAPH.search(gap) or (is_at_top and len(line) < _USUAL_PAGE and following[0][1:2].islower())
+    )
+    if is_full and not is_set_off:
         return bool(_LIST_ITEM.match(following[0]))
     return not _RUNS_ON.search(line) or bool(_GREETING.match(line) or _LABELLED.search(line))
 
@@ -36,13 +47,15 @@ def heading_ends(text: str) -> Iterator[int]:
     """The offset at which each such line ends."""
     found = list(_LINE.finditer(text))
     lines = [match[0] for match in found]
-    starts_sentence = True
+    starts_sentence = is_at_top = True
     for place, line in enumerate(lines[:-1]):
+        gap = text[found[place].end() : found[place + 1].start()]
         is_heading = (
             starts_sentence
             and not line.rstrip("\"'”’)").endswith((".", "!", "?"))
-            and _stands_alone(line, lines[place + 1 : place + 4])
+            and _stands_alone(line, gap, lines[place + 1 : place + 4], is_at_top)
         )
         if is_heading:
             yield found[place].end()
+        is_at_top &= is_heading
         starts_sentence = is_heading or bool(_ENDS_SENTENCE.search(line[-8:]))

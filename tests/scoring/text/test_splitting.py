@@ -98,6 +98,18 @@ def test_a_line_break_in_mid_sentence_is_no_heading(text):
     assert sentences(text) == [text]
 
 
+@pytest.mark.parametrize(
+    ("title", "gap", "body"),
+    [
+        ("Traffic pollution in city centres", "\n", "Traffic makes our streets dirty and loud."),
+        ("Why cars should be banned from the centre of our city, for good", "\n\n", "London is loud."),
+        ("Should cars and vans be banned from the centre of our city at the weekend", "\n", "Yes. " * 40),
+    ],
+)
+def test_a_long_title_stands_apart(title, gap, body):
+    assert sentences(title + gap + body)[0] == title
+
+
 def test_a_paragraph_with_no_punctuation_is_cut_at_likely_places():
     text = "however the cars in my town are very loud and dirty every single day of the week " * 12
     found = sentences(text)
