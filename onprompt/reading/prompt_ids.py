@@ -1,6 +1,7 @@
 """Find the prompt that a cell, a folder's name or a choice on a form stands for."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 
 _LABEL_WORDS = 4
@@ -24,7 +25,7 @@ def is_label(cell: str) -> bool:
 
 
 def _folded(name: str) -> str:
-    return " ".join(name.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
 
 
 def _same_number(one: str, other: str) -> bool:
@@ -42,8 +43,10 @@ def match_prompt_id(given: str, ids: Collection[str]) -> str | None:
     folded = {name: _folded(name) for name in ids}
     whole = _folded(given)
     heads = [whole[: found.start()] for found in _AFTER_ID.finditer(whole[:200])]
+    titles = [whole[found.end() :].strip(" )") for found in _AFTER_ID.finditer(whole[:200])]
     for same in (str.__eq__, _same_number):
         for wanted in (whole, *reversed(heads)):
             if found := [name for name, plain in folded.items() if same(wanted, plain)]:
                 return found[0] if len(found) == 1 else None
-    return None
+    found = [name for name, plain in folded.items() if plain in titles[:1] and _NUMBERED.fullmatch(heads[0])]
+    return found[0] if len(found) == 1 else None

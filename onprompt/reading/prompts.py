@@ -8,9 +8,11 @@ from onprompt.reading import checks
 from onprompt.reading.checks import FileProblem
 from onprompt.reading.documents import read_document
 from onprompt.reading.files import needed_file
-from onprompt.reading.tables.cells import cell_text
+from onprompt.reading.prompt_ids import is_label
+from onprompt.reading.tables.cells import PROSE_WORDS, cell_text
 from onprompt.reading.tables.columns import Columns, Roles, not_found, prompt_roles
 from onprompt.reading.tables.essays import table_read
+from onprompt.reading.tables.forms import mean_words, prose_columns
 from onprompt.reading.tables.layout import task_places, text_column
 from onprompt.reading.tables.opening import TABLE_SUFFIXES, open_table
 from onprompt.reading.tables.rows import Table, fitted
@@ -79,17 +81,37 @@ def read_tasks(
 
 def _places(table: Table, roles: Roles, name: str, understood: Understood) -> dict[str, int]:
     places = task_places(table, roles)
-    if "text" not in places:
-        free = [place for place in range(len(table.header)) if place not in places.values()]
-        places["text"] = text_column(table, roles["text"], places, free)
-        understood.note(
-            f"{name}: The prompts were taken from the column {quoted(table.header[places['text']])}."
-        )
+    by_content = _text_by_content(table, roles, places)
+    if by_content is not None:
+        places = {role: place for role, place in places.items() if place != by_content} | {"text": by_content}
+        understood.note(f"{name}: The prompts were taken from the column {quoted(table.header[by_content])}.")
     if "id" not in places:
-        raise not_found(table.header, roles["id"])
+        places["id"] = _id_by_content(table, roles, places)
     taken = {roles[role].setting or role: table.header[place].strip() for role, place in places.items()}
     understood.tables.append(table_read(name, "prompts", table, taken))
     return places
+
+
+def _text_by_content(table: Table, roles: Roles, places: dict[str, int]) -> int | None:
+    """The prompts' column, unless its header tells. "Topic" and "Prompt" may each head ids or prompts."""
+    if "text" in places and ("id" in places or mean_words(table, places["text"]) >= PROSE_WORDS):
+        return None
+    free = [place for place in range(len(table.header)) if place not in places.values()]
+    if not prose_columns(table, free):
+        if "text" in places:
+            return None
+        if "id" in places and mean_words(table, places["id"]) >= PROSE_WORDS:
+            return places["id"]
+    return text_column(table, roles["text"], places, free)
+
+
+def _id_by_content(table: Table, roles: Roles, places: dict[str, int]) -> int:
+    """The first column, if no other role has it and it holds short names."""
+    first = next((place for place, name in enumerate(table.header) if name.strip()), 0)
+    names = table.column(first)
+    if first in places.values() or not names or not all(map(is_label, (name.rstrip(".") for name in names))):
+        raise not_found(table.header, roles["id"])
+    return first
 
 
 def _tasks(table: Table, places: dict[str, int]) -> dict[str, Task]:

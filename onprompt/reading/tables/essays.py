@@ -1,5 +1,6 @@
 """The rows of a table as essays."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 
@@ -23,6 +24,8 @@ from onprompt.reading.understood import Contents, TableRead, Understood
 _FIELDS = ("text", "id", "prompt_id", "prompt", "points", "source_text", "platform_id")
 # What Microsoft Forms writes for the name and address of somebody who did not sign in.
 _NOBODY = ("", "anonymous")
+_UNANSWERED = "<Unanswered>"  # Blackboard's.
+_is_link = re.compile(r"\s*+https?://\S++\s*").fullmatch
 
 
 def table_read(file: str, holds: Contents, table: Table, columns: Mapping[str, str]) -> TableRead:
@@ -64,6 +67,12 @@ def _student(cells: list[str], layout: Layout) -> str:
     return ""
 
 
+def _checked_answer(cell: str) -> tuple[str, str, str]:
+    if _is_link(cell):
+        return "", checks.LINK_ONLY, str(checks.link_only())
+    return checks.checked_text("" if cell == _UNANSWERED else cell_text(cell))
+
+
 def row_essays(
     table: Table, layout: Layout, kept: Mapping[str, int], prompt_ids: Collection[str], prefix: str
 ) -> Iterator[Essay]:
@@ -88,7 +97,7 @@ def row_essays(
             yield Essay(f"{prefix}row {number}", "", status=status, message=remark, row=number)
             continue
         cells = [*cells, ""]
-        text, status, message = checks.checked_text(cell_text(cells[text_at]))
+        text, status, message = _checked_answer(cells[text_at])
         chosen, prompt = id_and_prompt(cells[prompt_at].strip()) if prompt_at >= 0 else ("", layout.question)
         yield Essay(
             cells[id_at].strip() or f"{prefix}row {number}",

@@ -21,24 +21,21 @@ _ASKS_FOR_CHOICE = re.compile(
     r"(?=.*\b(?:prompt|topic|question|option|task)\b)",
     re.IGNORECASE | re.DOTALL,
 )
-_AROUND_NAME = re.compile(
-    r"what|is|please|enter|type|write|your|here|the|students?|pupil|learner|recipient|s|full|and"
-)
-_NAMES = {
-    "first": ("firstname", "givenname", "forename", "first"),
-    "last": ("lastname", "surname", "familyname", "last"),
-    "whole": (
-        "name",
-        "namefirstlast",
-        "firstlastname",
-        "namesurname",
-        "firstnamelastname",
-        "firstnamesurname",
-    ),
+# A header asks for the student's name if it has no other words than these. "Teacher's name" has.
+_NAME_WORDS = {
+    "first": {"first", "firstname", "given", "givenname", "forename", "forenames"},
+    "last": {"last", "lastname", "surname", "family", "familyname"},
+    "whole": {"name", "names", "fullname"},
 }
+_AROUND_NAME = re.compile(
+    r"what|is|please|enter|type|write|your|here|the|of|in|students?|pupil|learner|candidate|recipient|s|full"
+    r"|and|then|english|preferred|legal|required"
+)
+# Quizzes in Google Forms and Microsoft Forms repeat each question over the teacher's marks and remarks.
+_MARKING = re.compile(r"^(?:Points|Feedback) - |\[(?:Score|Feedback)\]$")
 _CODE = re.compile(r"[A-Z]+\d[\w.]*")
 _CANVAS_QUESTION_ID = re.compile(r"^\d+: ")
-_MOODLE_RESPONSE = re.compile(r"response(\d+)")
+_NUMBERED_ANSWER = re.compile(r"(?:response|answer)(\d+)")
 _ABOUT_THE_FORM = re.compile(
     r"\b(?:paste|upload|type|enter|submit|here|below|above|box|prompt|topic)\b", re.IGNORECASE
 )
@@ -66,14 +63,15 @@ def is_repeated(table: Table, place: int) -> bool:
     return len(set(cells)) <= len(cells) / 2
 
 
+def _is_remarks(name: str) -> bool:
+    return bool(_MARKING.search(name) or (word_count(name) <= 8 and _REMARKS.search(name)))
+
+
 def prose_columns(table: Table, free: Sequence[int]) -> list[int]:
     """The columns that could hold what people wrote at length, the longest first."""
-    asked = {moodle_question(table, place) for place in free}
-    words = {
-        place: mean_words(table, place)
-        for place in free
-        if place not in asked and not (word_count(name := label(table, place)) <= 8 and _REMARKS.search(name))
-    }
+    asked = {quiz_question(table, place) for place in free}
+    answers = [place for place in free if place not in asked and not _is_remarks(label(table, place))]
+    words = {place: mean_words(table, place) for place in answers}
     places = sorted((place for place in words if words[place] >= PROSE_WORDS), key=lambda at: -words[at])
     places = [place for place in places if not is_repeated(table, place)] or places
     places = [place for place in places if words[place] >= min(ESSAY_WORDS, words[places[0]] / 3)]
@@ -85,14 +83,16 @@ def has_header_over(table: Table, text: int) -> bool:
     columns = [(cell, table.column(place)) for place, cell in enumerate(table.header)]
     if any(cells and all(map(is_value, cells)) and _WORD.search(cell) for cell, cells in columns):
         return True
+    if "timestamp" in map(key, table.header) or name_columns(table, range(len(table.header))):
+        return True
     name = table.header[text].strip()
     is_short = word_count(name) < mean_words(table, text) / 2 and not name.endswith((".", "!"))
     return is_short and not any(map(is_value, table.header))
 
 
-def moodle_question(table: Table, text: int) -> int | None:
-    """Moodle's "Question 2" holds what "Response 2" answers."""
-    found, keys = _MOODLE_RESPONSE.fullmatch(key(table.header[text])), list(map(key, table.header))
+def quiz_question(table: Table, text: int) -> int | None:
+    """The column "Question 2" holds what Moodle's "Response 2" or Blackboard's "Answer 2" answers."""
+    found, keys = _NUMBERED_ANSWER.fullmatch(key(table.header[text])), list(map(key, table.header))
     return keys.index(f"question{found[1]}") if found and f"question{found[1]}" in keys else None
 
 
@@ -124,15 +124,23 @@ def choice_column(table: Table, free: Sequence[int], prompt_ids: Collection[str]
     return next(iter(asked or places), None)
 
 
+def _kind_of_name(question: str) -> str:
+    """Whether it asks for the "first", "last" or "whole" name. Qualtrics puts a field after its question."""
+    asked = re.sub(r"\be\.g\..*", "", question.rpartition(" - ")[2].casefold())
+    words = {word for word in _WORD.findall(asked) if not _AROUND_NAME.fullmatch(word)}
+    if not words or not words <= set().union(*_NAME_WORDS.values()):
+        return ""
+    first, last = (bool(words & _NAME_WORDS[kind]) for kind in ("first", "last"))
+    is_both = first == last or (last and bool(re.search(r"\bname\W+(?:and\W+)?surname\b(?!\))", asked)))
+    return "whole" if is_both else "first" if first else "last"
+
+
 def name_columns(table: Table, free: Sequence[int]) -> list[tuple[int, ...]]:
     """Where a student's name may be: in one column, or split over two."""
-    found: dict[str, list[int]] = {kind: [] for kind in _NAMES}
+    found: dict[str, list[int]] = {kind: [] for kind in _NAME_WORDS}
     for place in free:
-        words = _WORD.findall(label(table, place).casefold())
-        name = "".join(word for word in words if not _AROUND_NAME.fullmatch(word))
-        for kind, names in _NAMES.items():
-            if name in names and table.column(place):
-                found[kind].append(place)
+        if (kind := _kind_of_name(label(table, place))) and table.column(place):
+            found[kind].append(place)
     if found["last"] and not found["first"]:  # "Name" and "Surname".
         found["first"], found["whole"] = found["whole"][:1], found["whole"][1:]
     split = (*found["first"][:1], *found["last"][:1])

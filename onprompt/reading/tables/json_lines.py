@@ -45,6 +45,8 @@ def _listed(lines: Iterable[str]) -> Iterator[tuple[int, object]]:
             size, checks.MAX_FILE_BYTES, "Unlike JSON Lines, a JSON list is read whole, and it is"
         )
     records = _parsed("".join(parts))
+    if isinstance(records, list) and len(records) == 1 and isinstance(records[0], list):
+        records = records[0]  # Moodle wraps the list in another.
     return enumerate(records if isinstance(records, list) else [None], 1)
 
 

@@ -110,7 +110,7 @@ def lay_out(table: Table, roles: Roles, prompt_ids: Collection[str], kept: Colle
         guessed += ["text"] * ("text" not in places)
         places["text"] = _essay_column(table, roles["text"], places, kept)
     if "prompt" not in places and "prompt_id" not in places:
-        asked = forms.moodle_question(table, places["text"]) if "text" in places else None
+        asked = forms.quiz_question(table, places["text"]) if "text" in places else None
         if asked is None and (prompt_ids or "text" in guessed):
             asked = forms.choice_column(table, _free(table, places), prompt_ids)
         if asked is not None:

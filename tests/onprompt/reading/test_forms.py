@@ -271,3 +271,71 @@ def test_prompts_may_be_numbered(saved, header):
 )
 def test_a_choice_finds_its_prompt(given_id, ids, found):
     assert match_prompt_id(given_id, ids) == found
+
+
+@pytest.mark.parametrize("marking", ["{} [Feedback]", "Feedback - {}"])
+def test_a_teachers_feedback_in_a_quiz_is_no_answer(export, marking):
+    path = export(["Name", QUESTION, marking.format(QUESTION)], ["Ann", SOUP, CARS], ["Bo", BUSES, SOUP * 2])
+    assert fields(path, "text", "prompt") == [(SOUP, QUESTION), (BUSES, QUESTION)]
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        (["Teacher's name", "Name of student"], ["Ms Roe", "Ann Lee"]),
+        (["1. Last name, first name"], ["Ann Lee"]),
+        (["Family name (surname)", "First name(s)"], ["Lee", "Ann"]),
+        (["About you - First name", "About you - Last name"], ["Ann", "Lee"]),
+        (["Name and surname", "School name"], ["Ann Lee", "Hill School"]),
+        (["Your name (e.g. Sam Hill)"], ["Ann Lee"]),
+    ],
+)
+def test_a_form_may_ask_for_the_name_in_many_ways(saved, header, cells):
+    path = saved(as_csv(["Timestamp", *header, QUESTION], ["2025/03/01 9:00", *cells, CARS]))
+    assert fields(path, "student") == [("Ann Lee",)]
+
+
+def test_blackboard_test_results(export):
+    path = export(
+        ["Username", "Last Name", "First Name", "Question 1", "Answer 1", "Possible Points 1"],
+        ["alee", "Lee", "Ann", f"<p>{QUESTION}</p>", f"<p>{CARS}</p>", "10"],
+        ["bli", "Li", "Bo", f"<p>{QUESTION}</p>", "<Unanswered>", "10"],
+    )
+    assert fields(path, "student", "prompt", "text", "status") == [
+        ("Ann Lee", QUESTION, CARS, "ok"),
+        ("Bo Li", QUESTION, "", "empty"),
+    ]
+
+
+def test_moodle_responses_as_json(saved):
+    path = saved(f'[[{{"lastname": "Lee", "firstname": "Ann", "response1": "{CARS}"}}]]', "quiz.json")
+    assert fields(path, "student", "text") == [("Ann Lee", CARS)]
+
+
+def test_a_link_in_place_of_an_answer_is_not_scored(saved):
+    link = "https://example.org/d/1"
+    path = saved(as_csv(["Name", "Essay"], ["Ann", link], ["Bo", f"{link} {CARS}"]))
+    assert fields(path, "status") == [("link_only",), ("ok",)]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [("Number", "Topic"), ("No.", "Title"), ("Prompt", "Text"), ("Task", "Question"), ("Question", "Prompt")],
+)
+def test_a_header_may_stand_over_ids_in_one_table_and_over_prompts_in_another(saved, header):
+    assert read_prompts(saved(as_csv(header, ["A", QUESTION], ["B", SOUP]))) == {"A": QUESTION, "B": SOUP}
+
+
+def test_a_choice_may_find_its_prompt_by_its_title():
+    assert match_prompt_id("Option B: Food", ["Cars", "Food"]) == "Food"
+    assert match_prompt_id("Write about this: food", ["Cars", "Food"]) is None
+
+
+def test_a_form_whose_dates_are_written_out(saved):
+    path = saved(as_csv(["Timestamp", QUESTION], ["1 March 2025", "I like cars and buses a lot."]))
+    assert fields(path, "prompt") == [(QUESTION,)]
+
+
+@pytest.mark.parametrize("typed", ["Cars.", "\uff23ars", " CARS "])
+def test_a_prompt_id_may_be_typed_loosely(typed):
+    assert match_prompt_id(typed, ["cars", "food"]) == "cars"
