@@ -7,22 +7,32 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from onprompt.report.views import View
+from onprompt.report.essay_views import View
 
 ASSETS = Path(__file__).parent / "assets"
-STYLES = ("base.css", "essay.css", "report.css", "print.css")
-SCRIPTS = ("dom.js", "essay.js", "table.js", "prompt.js", "report.js")
+
+
+def assets(names: str, folder: Path = ASSETS) -> list[Path]:
+    return [folder / name for name in names.split()]
+
+
+# What any page needs to show an essay, and with that what it needs to show a whole report.
+TEXT_ASSETS = assets("base.css text.css dom.js kept.js files.js flags.js text.js checklist.js")
+REPORT_ASSETS = TEXT_ASSETS + assets(
+    "essay.css report.css print.css decisions.js downloads.js essay.js deciding.js sheet.js reader.js "
+    "paper.js review.js table.js prompt.js method.js report.js"
+)
 
 
 def _allowed(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
-def render(template: Path, styles: Sequence[Path], scripts: Sequence[Path], **context: object) -> str:
-    """Fill a template that extends page.html. The shared styles and scripts come before those given."""
+def render(template: Path, parts: Sequence[Path], **context: object) -> str:
+    """Fill a template that extends page.html. `parts` are its styles and scripts, in order."""
     style, script = (
-        "\n".join(path.read_text(encoding="utf-8") for path in [*(ASSETS / name for name in shared), *own])
-        for shared, own in ((STYLES, styles), (SCRIPTS, scripts))
+        "\n".join(path.read_text(encoding="utf-8") for path in parts if path.suffix == suffix)
+        for suffix in (".css", ".js")
     )
     policy = f"default-src 'none'; base-uri 'none'; img-src data:; style-src {_allowed(style)}; "
     policy += f"script-src {_allowed(script)}"
@@ -34,4 +44,4 @@ def render(template: Path, styles: Sequence[Path], scripts: Sequence[Path], **co
 
 
 def report_page(report: View) -> str:
-    return render(ASSETS / "report.html", [], [ASSETS / "start.js"], report=report)
+    return render(ASSETS / "report.html", REPORT_ASSETS + assets("start.js"), report=report)

@@ -1,86 +1,56 @@
-"""Results as the plain data that the pages' scripts draw.
+"""A run's results as the plain data that the report's scripts draw."""
 
-Texts are cut into pieces here, so that no offset has to mean the same in Python and in JavaScript.
-"""
-
-import re
-from collections.abc import Collection, Iterator, Sequence
+import hashlib
+import io
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from datetime import date
-from statistics import median, quantiles
 
-from indexes.analysis.analyser import analyse
 from onprompt import __version__
+from onprompt.output.tables import Cell, write_csv
+from onprompt.report.essay_views import View, essay_view, shading
+from onprompt.report.wording import without_options
 from onprompt.results import Result
 from onprompt.scorer import Scorer
-from onprompt.settings import DEFAULT_MEASURE
 from prf.expansion import Expansion
-from scoring.verdict import low_for_prompt
+from scoring.relevance.cohort import FEWEST_ESSAYS
+from scoring.task.remote import RemoteJudge
+from scoring.task.task import Task
 
-View = dict[str, object]
-
-# Where a sentence counts as related to the prompt, and as close to it, on the default measure's scale.
-BANDS = (0.4, 0.7)
 # An index with fewer articles than this knows too few topics for real essays.
 _FEW_ARTICLES = 1000
-_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\xad]|(?<=\w)['’](?=\w))+")
+# The report's script adds these to each line of the CSV.
+_DECISION_COLUMNS = ("confirmed_flags", "dismissed_flags", "teacher_comment")
 
 
-def marked(text: str, terms: Collection[str]) -> list[str]:
-    """A text in pieces, of which every second one is a form of one of `terms`."""
-    pieces, done = [], 0
-    for word in _WORD.finditer(text):
-        if any(term in terms for term in analyse(word[0])):
-            pieces += [text[done : word.start()], word[0]]
-            done = word.end()
-    return [*pieces, text[done:]]
+def digest(*things: object) -> str:
+    return hashlib.sha256(ascii(things).encode()).hexdigest()[:24]
 
 
-def _spans(result: Result) -> Iterator[View]:
-    """The whole text: its sentences, and whatever lies between them."""
-    text, terms, done = result.text, set(result.row.matched_terms.split()), 0
-    for sentence in result.feedback.sentences if result.feedback else ():
-        yield {
-            "before": text[done : sentence.start],
-            "pieces": marked(sentence.text, terms),
-            "relevance": round(sentence.relevance, 3),
-            "drifts": sentence.drifts,
-        }
-        done = sentence.end
-    yield {"before": text[done:]}
+def judge_address(scorer: Scorer) -> str:
+    """Where essays are sent for the task check, or "" if they stay on this machine."""
+    return scorer.judge.chat.address if isinstance(scorer.judge, RemoteJudge) else ""
 
 
-def essay_view(result: Result) -> View:
-    row, feedback = result.row, result.feedback
-    return {
-        "id": row.essay_id,
-        "student": row.student,
-        "status": row.status,
-        "relevance": row.relevance,
-        "offTopic": bool(row.off_topic),
-        "flags": row.flags.split(";") if row.flags else [],
-        "message": row.message,
-        "words": row.words,
-        "predicted": row.predicted_score,
-        "matched": row.matched_terms.split(),
-        "unused": feedback.unused_terms if feedback else (),
-        "unaddressed": feedback.unaddressed_parts if feedback else (),
-        "spans": list(_spans(result)) if feedback else [],
-    }
+def _csv_line(cells: Sequence[Cell]) -> str:
+    stream = io.StringIO(newline="")
+    write_csv(stream, (), [cells])
+    return stream.getvalue().strip("\r\n")
 
 
-def shading(results: Sequence[Result], scorer: Scorer) -> View:
-    """How to shade sentences. Raw cosines have no fixed scale, so they are shaded in thirds."""
-    relative = scorer.settings.sentence_measure != DEFAULT_MEASURE
-    bands: Sequence[float] = BANDS
-    if relative:
-        scores = [each.relevance for r in results if r.feedback for each in r.feedback.sentences]
-        if len(scores) > 1:
-            bands = [max(cut, 0.001) for cut in quantiles(scores, n=3)]
-    return {"bands": bands, "relative": relative, "findsDrift": scorer.encoder is not None}
+def _keys(results: Sequence[Result]) -> Iterator[str]:
+    """What a browser files decisions under. It stays the same when a class is scored again."""
+    seen: Counter[str] = Counter()
+    for result in results:
+        row, prompt = result.row, result.topic and result.topic.task.prompt
+        key = digest(row.essay_id, row.student, prompt, result.text)
+        seen[key] += 1
+        yield f"{key}-{seen[key]}"
 
 
 def _expansion_view(expansion: Expansion) -> View:
     return {
+        "note": without_options(expansion.note),
         "terms": [{"term": each.term, "inPrompt": each.in_prompt} for each in expansion.terms],
         "articles": [
             {
@@ -93,36 +63,46 @@ def _expansion_view(expansion: Expansion) -> View:
     }
 
 
-def _essay_views(results: Sequence[Result]) -> list[View]:
-    typical = median(result.row.relevance or 0 for result in results)
-    views = list(map(essay_view, results))
-    for view, (row, *_) in zip(views, results, strict=True):
-        if not row.off_topic and (reason := low_for_prompt(row.relevance or 0, typical)):
-            view.update(outlier=True, message=f"{reason} {row.message}".strip())
-    return views
+def _prompt_view(members: Sequence[Result], essays: Sequence[View]) -> View:
+    topic = members[0].topic
+    assert topic
+    return {
+        "ids": list(dict.fromkeys(filter(None, (each.row.prompt_id for each in members)))),
+        "text": topic.task.prompt,
+        "ownPoints": bool(topic.task.points),
+        "source": topic.task.source,
+        "cohort": members[0].row.method.endswith("+cohort"),
+        "essays": essays,
+        **_expansion_view(topic.expansion),
+    }
 
 
 def report_view(results: Sequence[Result], scorer: Scorer) -> View:
-    groups: dict[str, tuple[Expansion, list[Result]]] = {}
-    for result in results:
-        if result.topic:
-            groups.setdefault(result.topic.task.prompt, (result.topic.expansion, []))[1].append(result)
-    articles = scorer.index.manifest.documents
+    """Each essay carries its own line of the CSV, so the two cannot disagree."""
+    layout = scorer.layout(tuple(dict.fromkeys(name for each in results for name in each.extra)))
+    views = [
+        essay_view(each) | {"place": at, "key": key, "csv": _csv_line(layout.cells(each.row, each.extra))}
+        for at, (each, key) in enumerate(zip(results, _keys(results), strict=True))
+    ]
+    places: dict[Task | None, list[int]] = defaultdict(list)
+    for at, result in enumerate(results):
+        places[result.topic.task if result.topic else None].append(at)
+    unscored = places.pop(None, [])
+    articles, settings = scorer.index.manifest.documents, scorer.settings
     return {
         "date": date.today().isoformat(),
         "version": __version__,
         "method": max((result.row.method for result in results), default="") or scorer.method,
         "articles": articles,
         "smallIndex": articles < _FEW_ARTICLES,
+        "strictness": settings.strictness,
+        "threshold": settings.threshold,
+        "fewestForCohort": FEWEST_ESSAYS,
+        "judgeAddress": judge_address(scorer) if settings.check_task else "",
         "shading": shading(results, scorer),
+        "csvHeader": _csv_line([*layout.header, *_DECISION_COLUMNS]),
         "prompts": [
-            {
-                "ids": list(dict.fromkeys(filter(None, (each.row.prompt_id for each in members)))),
-                "text": prompt,
-                "essays": _essay_views(members),
-                **_expansion_view(expansion),
-            }
-            for prompt, (expansion, members) in groups.items()
+            _prompt_view([results[at] for at in each], [views[at] for at in each]) for each in places.values()
         ],
-        "unscored": [essay_view(result) for result in results if result.topic is None],
+        "unscored": [views[at] for at in unscored],
     }

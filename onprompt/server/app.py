@@ -11,6 +11,10 @@ from onprompt.server.access import Access
 from onprompt.server.api import api_routes
 from onprompt.server.guard import Guard
 from onprompt.server.pages import page_routes
+from onprompt.server.teacher import teacher_routes
+from onprompt.server.work import Queues
+from onprompt.server.writer import writer_routes
+from scoring.task.judge import JudgeError
 
 
 def _refusal(status: int, detail: str) -> JSONResponse:
@@ -19,6 +23,10 @@ def _refusal(status: int, detail: str) -> JSONResponse:
 
 async def _unusable(request: Request, error: OnpromptError) -> JSONResponse:
     return _refusal(422, str(error))
+
+
+async def _no_judge(request: Request, error: JudgeError) -> JSONResponse:
+    return _refusal(503, str(error))
 
 
 async def _invalid(request: Request, error: RequestValidationError) -> JSONResponse:
@@ -48,10 +56,18 @@ def create_app(scorer: Scorer, access: Access, on_sample: bool = False) -> FastA
         redoc_url=None,
         # Where OpenTelemetry is set up, FastAPI would report invalid requests and errors' messages to it.
         telemetry={"tracing": False, "metrics": False, "logs": False},
-        exception_handlers={OnpromptError: _unusable, RequestValidationError: _invalid, 404: _not_found},
+        exception_handlers={
+            OnpromptError: _unusable,
+            JudgeError: _no_judge,
+            RequestValidationError: _invalid,
+            404: _not_found,
+        },
     )
-    app.include_router(api_routes(scorer, on_sample))
+    queues = Queues()
+    app.include_router(api_routes(scorer, queues, on_sample))
     app.include_router(page_routes(scorer, on_sample))
+    app.include_router(teacher_routes(scorer, queues))
+    app.include_router(writer_routes(scorer, queues))
     app.add_middleware(Guard, access=access)
     if access.token:
         app.openapi()["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}

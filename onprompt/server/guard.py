@@ -81,7 +81,7 @@ class Guard:
         self._access.check(headers, scope["server"][0])
         if scope["method"] != "POST":
             return await self._app(scope, receive, send)
-        lane = limits.UPLOADS if scope["path"] == limits.UPLOAD_PATH else limits.JSON
+        lane = limits.LANES.get(scope["path"], limits.JSON)
         _check_size(int(headers.get("content-length", 0)), lane)
         with self._place_in(lane):
             return await self._app(scope, _bounded(receive, lane), send)

@@ -5,14 +5,17 @@ from dataclasses import dataclass
 MB = 1_000_000
 
 PROMPT_CHARACTERS = 10_000
+SOURCE_CHARACTERS = 50_000
 DRAFT_CHARACTERS = 30_000
 API_ESSAYS = 200
 UPLOAD_ESSAYS = 5_000
 UPLOAD_CHARACTERS = 20_000_000
 SILENT_SECONDS = 30.0
+# How many of one class's requests may wait for a turn. A lane holds several classes, so one cannot fill it.
+CLASS_WAITING = 64
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lane:
     """A kind of request: the bytes that its body may have, and how many may be under way at once."""
 
@@ -21,5 +24,11 @@ class Lane:
 
 
 JSON = Lane(2 * MB, 32)
-UPLOADS = Lane(200 * MB, 2)
-UPLOAD_PATH = "/page/report"
+UPLOADS = Lane(200 * MB, 6)
+# By path. Any other request with a body goes in `JSON`.
+LANES = {
+    "/page/understood": Lane(UPLOADS.size, 4),
+    "/page/report": UPLOADS,
+    "/page/draft": Lane(MB, 4 * CLASS_WAITING),
+    "/page/checklist": Lane(MB, 4 * CLASS_WAITING),
+}

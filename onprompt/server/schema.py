@@ -1,6 +1,6 @@
 """What the JSON API takes and gives. These names are a promise to other people's programs."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
@@ -8,9 +8,14 @@ from onprompt.output.columns import Row, columns_of
 from onprompt.server import limits
 from prf.expansion import Document, Term
 from scoring.feedback.feedback import Feedback
+from scoring.task.checklist import Checklist
 
 Prompt = Annotated[
     str, Field(max_length=limits.PROMPT_CHARACTERS, description="The task as the writers were given it.")
+]
+Points = Annotated[
+    list[Annotated[str, Field(max_length=limits.PROMPT_CHARACTERS)]],
+    Field(description="Your own points, in place of the prompt's parts."),
 ]
 
 
@@ -30,17 +35,47 @@ class ExpandResponse(BaseModel):
     prompt_terms: list[str]
     terms: list[Term]
     documents: list[Document]
+    topic_found: bool | None = Field(
+        description="Whether the index has the topic. Null if that is not known."
+    )
+    note: str = Field(description="What that means for the scores, if it does not.")
+
+
+class PartsRequest(Strict):
+    prompt: Prompt
+    points: Points = []
+
+
+class PartsResponse(BaseModel):
+    parts: list[str] = Field(description="What would be checked. A title has none.")
 
 
 class EssayText(Strict):
     essay_id: str | None = Field(None, max_length=500, description="By default its place, counted from 1.")
     text: str
+    platform_id: str = Field("", max_length=500, description="Your own id for the student. It is sent back.")
 
 
 class ScoreRequest(Strict):
     prompt: Prompt
     essays: list[EssayText] = Field(min_length=1, max_length=limits.API_ESSAYS)
     feedback: bool = Field(False, description="Also score each sentence, and say what the essay leaves out.")
+    points: Points = []
+    source_text: str = Field(
+        "", max_length=limits.SOURCE_CHARACTERS, description="The reading passage, apart from the question."
+    )
+    check_task: bool | None = Field(
+        None,
+        description="Ask the judge that /api/info names about each part. By default, as the server does.",
+    )
+    threshold: float | None = Field(None, ge=0, le=1, description="`off_topic` is `relevance` below this.")
+    strictness: Literal["lenient", "normal", "strict"] | None = Field(
+        None, description="Moves our own threshold. Not with `threshold`."
+    )
+    cohort: bool | None = Field(None, description="Also learn the topic from the essays in this request.")
+    known_texts: dict[str, str] = Field(
+        default_factory=dict, description="Templates or model answers by name, for the flag `memorised`."
+    )
 
 
 # A request names neither students nor prompts' ids.
@@ -60,6 +95,12 @@ else:
             Feedback | None,
             Field(description="Null unless asked for. Offsets count Unicode code points."),
         ),
+        checklist=(
+            Checklist | None,
+            Field(
+                description="Each part's verdict, and where its evidence is. Null unless a judge was asked."
+            ),
+        ),
     )
 
 
@@ -74,6 +115,9 @@ class Info(BaseModel):
     sample: bool = Field(
         description="True if the index is the bundled sample, which is unfit for real essays."
     )
+    judge: str | None = Field(description="What `check_task` would ask. Null if no judge is installed.")
+    judge_address: str | None = Field(description="Where `check_task` sends essays, if to another server.")
+    check_task: bool = Field(description="Whether the task is checked when a request does not say.")
 
 
 class Refusal(BaseModel):

@@ -26,5 +26,8 @@ def open_scorer(index: Path | None, settings: Settings) -> tuple[Scorer, bool]:
     on_sample = index is None and _has_none_yet(index_location())
     opened = sample_index() if on_sample else open_index(index)
     scorer = Scorer.of(opened, settings, serving=True)
-    scorer.feedback(_WARM_UP, " ".join(opened.terms.names(opened.term_ids(0)[:8])))
+    if settings.check_task:
+        scorer.judge.prepare()
+    _ = scorer.detailed_model
+    scorer.varied(check_task=False).feedback(_WARM_UP, " ".join(opened.terms.names(opened.term_ids(0)[:8])))
     return scorer, on_sample

@@ -3,26 +3,25 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
 from pathvalidate import sanitize_filename
-from starlette.datastructures import UploadFile
+from starlette.datastructures import FormData, UploadFile
 from starlette.exceptions import HTTPException
 
 from indexes.errors import OnpromptError
-from onprompt.batches import Tasks
 from onprompt.essay import Essay
-from onprompt.inputs import tasks_from
-from onprompt.reading import read_essays, read_prompts
+from onprompt.reading import Understood, read_essays, read_tasks
 from onprompt.server import limits
+from onprompt.server.choices import Choices
+from scoring.task.task import Task
 
 _DEEPEST_FOLDER = 8
 _LONGEST_NAME = 240
-_COLUMN_OPTION = re.compile(r"--[a-z-]+-column")
-_RENAME_COLUMNS = "This page has no such options: call the columns essay_id, text and prompt_id or prompt."
+TABLES = ("prompts", "metadata")
 
 
 def _safe_parts(name: str) -> list[str]:
@@ -55,56 +54,65 @@ def _within_limits(essays: Iterable[Essay]) -> list[Essay]:
     characters = 0
     for essay in essays:
         kept.append(essay)
-        characters += len(essay.text) + len(essay.prompt)
+        characters += len(essay.text) + len(essay.prompt) + len(essay.source_text)
         if len(kept) > limits.UPLOAD_ESSAYS or characters > limits.UPLOAD_CHARACTERS:
             raise HTTPException(
                 413,
                 f"This page takes {limits.UPLOAD_ESSAYS:,} essays or {limits.UPLOAD_CHARACTERS:,} characters "
-                "at a time. Send fewer, or use `onprompt score`.",
+                "at a time. Send fewer.",
             )
     return kept
 
 
-def _read(files: Sequence[UploadFile], table: UploadFile | None) -> tuple[list[Essay], dict[str, str] | None]:
-    with tempfile.TemporaryDirectory(prefix="onprompt-upload-") as scratch:
-        folder = Path(scratch, "the upload")
-        saved = [_save(file, folder) for file in files]
-        prompts, skip = None, []
-        if table:
-            path = _save(table, Path(scratch, "prompts"))
-            prompts = read_prompts(path)
-            skip = [
-                each for each in saved if each.name == path.name and each.read_bytes() == path.read_bytes()
-            ]
-        # One file, zip or folder gives the ids that it gives on the command line. Several are as a folder.
-        entries = list(folder.iterdir())
-        essays = read_essays(entries if len(entries) == 1 else [folder], prompt_ids=prompts or (), skip=skip)
-        return _within_limits(essays), prompts
+@dataclass
+class Upload:
+    """What was read. If `failure` stopped the reading, it came from the table of prompts or from the rest."""
+
+    understood: Understood = field(default_factory=Understood)
+    essays: list[Essay] = field(default_factory=list)
+    tasks: dict[str, Task] | None = None
+    failure: OnpromptError | None = None
+    failed_on_prompts: bool = False
 
 
-def _for_this_page(essay: Essay) -> Essay:
-    names_option = _COLUMN_OPTION.search(essay.message)
-    return replace(essay, message=f"{essay.message} {_RENAME_COLUMNS}") if names_option else essay
+def _files(form: FormData, name: str) -> list[UploadFile]:
+    return [each for each in form.getlist(name) if isinstance(each, UploadFile)]
 
 
-def read_upload(
-    files: Sequence[UploadFile], prompt: str, table: UploadFile | None
-) -> tuple[list[Essay], Tasks]:
-    """The essays, and the prompt that was pasted, else those of `table`, else those beside the essays."""
-    if not files:
+def _read(upload: Upload, form: FormData, choices: Choices, scratch: Path) -> None:
+    if not (files := _files(form, "essays")):
         raise OnpromptError("There are no essays yet. Choose some files, a folder or a zip.")
-    if prompt and table:
-        raise OnpromptError("There is both a prompt and a table of prompts. Remove one of them.")
-    if len(prompt) > limits.PROMPT_CHARACTERS:
-        raise OnpromptError(
-            f"The prompt is over the limit of {limits.PROMPT_CHARACTERS:,} characters. Give only the task."
-        )
-    try:
-        essays, prompts = _read(files, table)
-    except OnpromptError as error:
-        if _COLUMN_OPTION.search(str(error)):
-            raise OnpromptError(f"{error} {_RENAME_COLUMNS}") from error
-        raise
-    if not (prompt or prompts or any(essay.prompt for essay in essays)):
-        raise OnpromptError("The essays have no prompt. Paste the task that the writers were set.")
-    return list(map(_for_this_page, essays)), tasks_from(prompt or None, prompts)
+    folder = scratch / "the upload"
+    saved = [_save(file, folder) for file in files]
+    tables = {name: _save(file, scratch / name) for name in TABLES for file in _files(form, name)[:1]}
+    skip = [
+        each
+        for table in tables.values()
+        for each in saved
+        if each.name == table.name and each.read_bytes() == table.read_bytes()
+    ]
+    if "prompts" in tables:
+        upload.failed_on_prompts = True
+        upload.tasks = read_tasks(tables["prompts"], choices.picked(True), understood=upload.understood)
+        upload.failed_on_prompts = False
+    # One file, zip or folder gives the ids that it gives on the command line. Several are as a folder.
+    entries = list(folder.iterdir())
+    essays = read_essays(
+        entries if len(entries) == 1 else [folder],
+        choices.picked(),
+        prompt_ids=upload.tasks or (),
+        skip=skip,
+        metadata=tables.get("metadata"),
+        understood=upload.understood,
+    )
+    upload.essays = _within_limits(essays)
+
+
+def read_upload(form: FormData, choices: Choices) -> Upload:
+    upload = Upload()
+    with tempfile.TemporaryDirectory(prefix="onprompt-upload-") as scratch:
+        try:
+            _read(upload, form, choices, Path(scratch))
+        except OnpromptError as error:
+            upload.failure = error
+    return upload

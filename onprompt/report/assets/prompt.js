@@ -1,6 +1,6 @@
 // One prompt's part of the report.
 
-const [BINS, FIRST_REVIEWS, FIRST_TERMS, FIRST_ARTICLES, MOST_IDS] = [10, 5, 24, 5, 3];
+const [BINS, FIRST_TERMS, FIRST_ARTICLES, MOST_IDS] = [10, 24, 5, 3];
 
 /** Many ids can share a prompt, as when --prompt overrides those of a table. */
 function promptName(prompt, at, all) {
@@ -13,7 +13,8 @@ function median(essays) {
   return (scores[(scores.length - 1) >> 1] + scores[scores.length >> 1]) / 2;
 }
 
-function distribution(essays) {
+function distribution(prompt) {
+  const { essays } = prompt;
   const bins = Array.from({ length: BINS }, () => []);
   for (const essay of essays) bins[Math.min(BINS - 1, Math.floor(essay.relevance * BINS))].push(essay);
   const tallest = Math.max(...bins.map((bin) => bin.length));
@@ -34,37 +35,22 @@ function distribution(essays) {
       "p.quiet",
       `The median is ${median(essays).toFixed(2)}.`,
       essays.some((essay) => essay.offTopic) && " Striped essays are off topic.",
+      prompt.cohort && " The topic was also learned from these essays.",
     ),
   );
 }
 
-/** The first few of a list, and the rest on request. */
-function fewThenAll(list, items, few, item) {
-  const more = button(`Show all ${number(items.length)}`, () => {
-    fill(list, items.map(item));
-    more.remove();
-    list.tabIndex = -1;
-    list.focus({ preventScroll: true });
-  }, "link.more");
-  return [fill(list, items.slice(0, few).map(item)), items.length > few && more];
-}
-
-function reviewFirst(prompt, reader) {
-  const essays = prompt.essays.filter(needsReview).sort((a, b) => b.offTopic - a.offTopic || a.relevance - b.relevance);
-  const item = (essay) =>
-    el(
-      "li",
-      button(essayName(essay), () => reader.open(essays, essay, prompt), "link"),
-      " ",
-      badges(essay),
-      el("p", essay.message),
-    );
-  return el(
-    "section.review",
-    el("h3", essays.length ? `Review first (${number(essays.length)})` : "Review first"),
-    essays.length
-      ? fewThenAll(el("ol"), essays, FIRST_REVIEWS, item)
-      : el("p.quiet", "Nothing stands out: no essay is off topic, flagged or far below the others."),
+/** How many essays got each verdict on each part. */
+function partCounts(prompt) {
+  const lists = prompt.essays.map((essay) => essay.checklist);
+  const having = (at, verdict) => lists.filter((list) => list.parts[at]?.verdict === verdict).length;
+  const { parts } = lists[0];
+  const verdicts = Object.keys(VERDICTS).filter((verdict) => parts.some((_, at) => having(at, verdict)));
+  const row = ({ part }, at) => el("tr", el("td", `${at + 1}. ${part}`), verdicts.map((each) => el("td", number(having(at, each)))));
+  return titled(
+    prompt.ownPoints ? "Your points" : "Parts of the task",
+    parts.length > 0 && el("table.part-counts", headings("Part", ...verdicts.map((each) => verdictName(each))), el("tbody", parts.map(row))),
+    howChecked(lists.every((list) => list.judged) ? { ...lists[0], note: "" } : lists.find((list) => !list.judged)),
   );
 }
 
@@ -81,6 +67,7 @@ function expansion(prompt) {
     el(
       "section",
       el("h3", "Topic words for this prompt"),
+      prompt.note && el("p.notice", prompt.note),
       el("p.quiet", prompt.terms.length ? "Strongest first. Those in bold are the prompt’s own." : "None was added."),
       fewThenAll(el("ul.chips"), prompt.terms, FIRST_TERMS, term),
     ),
@@ -94,14 +81,27 @@ function expansion(prompt) {
   );
 }
 
-function promptSection(prompt, name, table, reader) {
+function promptSection(prompt) {
   return el(
     "section.card.prompt",
     { tabindex: "-1" },
-    el("h2", name),
+    el("h2", prompt.name),
     el("blockquote.prompt-text", prompt.text),
-    el("div.columns", reviewFirst(prompt, reader), distribution(prompt.essays)),
-    table.node,
+    prompt.source && passage(prompt.source),
+    el("div.columns", partCounts(prompt), distribution(prompt)),
     expansion(prompt),
   );
+}
+
+function promptIndex(prompts, sections) {
+  const row = (prompt, at) =>
+    el(
+      "tr",
+      el("td.name", button(prompt.name, () => goTo(sections[at]), "link")),
+      el("td", number(prompt.essays.length)),
+      el("td", number(prompt.essays.filter(FILTERS["To review"]).length)),
+      el("td", scoreBar({ relevance: median(prompt.essays) })),
+    );
+  const table = el("table", headings("Prompt", "Essays", "To review", "Median"), el("tbody", prompts.map(row)));
+  return el("nav.card.index", { "aria-label": "Prompts" }, table);
 }

@@ -1,110 +1,100 @@
-// The whole report, on screen and on paper.
+// The whole report, put together.
 
-function tiles(essays, unscored) {
-  const tile = (size, label) => el("div", el("b", number(size)), " ", label);
-  return el(
-    "div.tiles",
-    tile(essays.length, "scored"),
-    tile(essays.filter((essay) => essay.offTopic).length, "off topic"),
-    tile(essays.filter((essay) => essay.flags.length).length, "flagged"),
-    tile(unscored.length, "not scored"),
-  );
+function tiles(essays, table) {
+  const tile = ([filter, label]) =>
+    el("button", { type: "button", onclick: () => table.show(filter) }, el("b", number(essays.filter(FILTERS[filter]).length)), " ", label);
+  const labels = { "All essays": essays.length === 1 ? "essay" : "essays", "To review": "to review", "Off topic": "off topic", "Not scored": "not scored" };
+  return el("div.tiles", Object.entries(labels).map(tile));
 }
 
-function promptIndex(prompts, names, sections) {
-  const go = (section) => {
-    section.focus({ preventScroll: true });
-    section.scrollIntoView();
-  };
-  const row = (prompt, at) =>
+function sheetsSection(view, reader, paper) {
+  // A file that was not scored, and that the teacher has dismissed, is nobody's essay.
+  const essays = () =>
+    view.essays.filter((essay) => view.decisions.on(essay, "not_scored") !== "dismissed").sort((a, b) => collator.compare(essayName(a), essayName(b)));
+  return el(
+    "section.card.screen-only",
     el(
-      "tr",
-      el("td.name", button(names[at], () => go(sections[at]), "link")),
-      el("td", number(prompt.essays.length)),
-      el("td", number(prompt.essays.filter(needsReview).length)),
-      el("td", scoreBar({ relevance: median(prompt.essays) })),
-    );
-  const table = el("table", headings("Prompt", "Essays", "To review", "Median"), el("tbody", prompts.map(row)));
-  return el("nav.card.index", { "aria-label": "Prompts" }, table);
-}
-
-function unscoredSection(essays) {
-  const item = (essay) => el("li", el("b", [essay.student, essay.id].filter(Boolean).join(" · ")), el("p", essay.message));
-  return el(
-    "section.card.review.unscored",
-    el("h2", `Not scored (${number(essays.length)})`),
-    fewThenAll(el("ol"), essays, PAGE_ROWS, item),
-  );
-}
-
-function explanation(report) {
-  return el(
-    "footer.quiet",
-    el("h2", "How to read this report"),
-    el(
-      "p",
-      el("b", "Relevance"),
-      " runs from 0 to 1. Writing on an unrelated subject scores about 0.15. It measures the topic only, and says ",
-      "nothing of how well an essay is written or argued. ",
-      el("b", "Off topic"),
-      " allows for short essays and open prompts, so its cut-off is not the same for every essay. ",
-      el("b", "Flags"),
-      " are reasons to look, and can be wrong: an unusual but fair answer may score low.",
-      !report.shading.findsDrift && " This fast run did not look for passages that drift.",
+      "div.spread",
+      el("h2", "Students’ sheets"),
+      el(
+        "div.tools",
+        button("Look at the sheets", () => reader.open(essays(), essays()[0], true)),
+        button("Print all sheets", () => paper.print(essays(), true)),
+        button("Save all sheets", () => saveSheets(essays(), view)),
+      ),
     ),
-    el("p", `onprompt ${report.version} · method ${report.method} · index of ${count(report.articles, "article")}`),
+    el(
+      "p.quiet",
+      "One for each essay, in words for the student, with your comment and nobody else’s name or score. ",
+      "A flag that you dismiss is left out. One that compares a student with others is there only if you confirm it.",
+    ),
   );
 }
 
-/** On paper: the essay that is open, else whole lists and tables, and with `withEssays` a page for each of their rows. */
-function printing(report, root, tables, reader) {
-  const pages = el("div.pages");
-  const page = (essay, prompt) => el("section", essayTitle(essay), essayDetail(essay, prompt, report.shading));
-  let withEssays = false;
-  window.onbeforeprint = () => {
-    const open = reader.showing();
-    root.classList.toggle("one-essay", Boolean(open));
-    if (open) return void fill(pages, page(...open));
-    tables.forEach((table) => table.forPrint(true));
-    root.querySelectorAll(".review .more").forEach((more) => more.click());
-    fill(pages, withEssays && tables.map((table, at) => table.chosen().map((each) => page(each, report.prompts[at]))));
+function keptSection({ decisions }, { keeps, forget }) {
+  const status = el("p.quiet", { role: "status" });
+  const clear = async () => {
+    if (!confirm(`Clear ${keeps} from this browser? Files that you have saved stay as they are.`)) return;
+    decisions.forgetAll();
+    await forget?.();
+    say(status, "Cleared.");
   };
-  window.onafterprint = () => {
-    if (!reader.showing()) tables.forEach((table) => table.forPrint(false));
-    withEssays = false;
-    fill(pages);
-  };
-  const start = (essaysToo) => () => {
-    withEssays = essaysToo;
-    print();
-  };
-  return { pages, buttons: [button("Print", start(false)), button("Print with essays", start(true))] };
+  decisions.onChange(() => say(status));
+  return el(
+    "section.card.screen-only.kept",
+    el("div.spread", el("h2", "What this browser keeps"), el("div.tools", button("Clear what this browser keeps", clear))),
+    el("p.quiet", `It keeps ${keeps} until you clear them. To take your decisions elsewhere, download the CSV or save the report.`),
+    status,
+  );
 }
 
-function showReport(root, report, actions = []) {
-  const { prompts, unscored } = report;
-  const essays = prompts.flatMap((prompt) => prompt.essays);
-  const reader = essayReader(report.shading);
-  const names = prompts.map(promptName);
-  const tables = prompts.map((prompt) => essayTable(prompt, reader));
-  const sections = prompts.map((prompt, at) => promptSection(prompt, names[at], tables[at], reader));
-  const paper = printing(report, root, tables, reader);
+/** The report's data, with each essay and prompt knowing the other, and the essays in the CSV's order. */
+function linked(report) {
+  const prompts = report.prompts.map((prompt, at, all) => ({ ...prompt, name: promptName(prompt, at, all) }));
+  for (const prompt of prompts) prompt.essays = prompt.essays.map((essay) => ({ ...essay, prompt }));
+  const essays = [...prompts.flatMap((prompt) => prompt.essays), ...report.unscored].sort((a, b) => a.place - b.place);
   const date = new Date(`${report.date}T12:00`).toLocaleDateString("en-GB", { dateStyle: "long" });
-  const facts = [count(essays.length + unscored.length, "essay"), count(prompts.length, "prompt"), date];
+  return { report: { ...report, prompts }, essays, date, manyPrompts: prompts.length > 1 };
+}
+
+/**
+ * `html` is the report's own file, and `saved` the decisions in it. A page that shows the report adds its `actions`,
+ * says what else it `keeps` and how to `forget` that, and takes the report down through `signal`.
+ */
+function showReport(root, data, { html, saved = {}, actions, signal, keeps = "your decisions and comments on all reports", forget }) {
+  const view = { ...linked(data), html };
+  const { report, essays } = view;
+  view.decisions = decisionsOn(essays, saved, signal);
+  const reader = essayReader(view, signal);
+  const table = essayTable(view, reader, (chosen) => paper.print(chosen));
+  const paper = printing(root, view, reader, table, signal);
+  const sections = report.prompts.map(promptSection);
+  const risk = el("p.problem.screen-only", { role: "alert" });
+  const drawRisk = () => say(risk, view.decisions.atRisk && NOT_KEPT);
+  view.decisions.onChange(drawRisk);
   const summary = el(
     "div.summary",
     el(
       "header.spread",
-      el("div", el("h1", { tabindex: "-1" }, "Relevance report"), el("p.quiet", facts.join(" · "))),
-      el("div.tools", actions, paper.buttons),
+      el("div", el("h1", { tabindex: "-1" }, "Relevance report"), el("p.quiet", `${count(report.prompts.length, "prompt")} · ${view.date}`)),
+      el(
+        "div.tools",
+        button("Download CSV", () => (downloadCsv(view), drawRisk())),
+        button("Save report", () => (saveReport(view), drawRisk())),
+        button("Print summary", () => paper.print(null)),
+        actions,
+      ),
     ),
     el("p.lead", "How closely each essay keeps to its prompt. Use it to choose what to read first: it is not a mark."),
-    report.smallIndex &&
-      el("p.notice.small-index", `Made with only ${count(report.articles, "article")} on a few topics, so it is an illustration.`),
-    tiles(essays, unscored),
-    unscored.length > 0 && unscoredSection(unscored),
-    prompts.length > 1 && promptIndex(prompts, names, sections),
+    risk,
+    tiles(essays, table),
+    howMade(view),
+    reviewSection(view, reader, paper.print),
+    table.node,
+    sheetsSection(view, reader, paper),
+    view.manyPrompts && promptIndex(report.prompts, sections),
     sections,
+    keptSection(view, { keeps, forget }),
     explanation(report),
   );
   fill(root, summary, reader.node, paper.pages);

@@ -1,103 +1,123 @@
-// A prompt's essays in a table that sorts and filters. Only the rows on show are built.
+// Every row of the CSV, in a table that sorts and filters. Only the rows on show are built.
 
 const [PAGE_ROWS, MORE_ROWS] = [25, 100];
 const collator = new Intl.Collator("en", { numeric: true });
-const concern = (essay) => 10 * essay.offTopic + 5 * Boolean(essay.outlier) + essay.flags.length;
 
+// The summary's tiles count with these same tests.
 const FILTERS = {
   "All essays": () => true,
-  "To review": needsReview,
+  "To review": (essay) => essay.review,
+  "Still to decide": (essay, decisions) => essay.review && !decisions.settled(essay),
   "Off topic": (essay) => essay.offTopic,
-  "Nothing to review": (essay) => !needsReview(essay),
+  "Not scored": (essay) => !isScored(essay),
+  "Nothing to review": (essay) => isScored(essay) && !essay.review,
 };
 
-function columnsFor(essays, open) {
-  const name = (essay) => [
-    button(essayName(essay), () => open(essay), "link"),
-    essay.student && el("div.quiet", essay.id),
-  ];
-  const numeric = (title, value, text) => ({
+function columnsFor({ essays, decisions, manyPrompts }, open) {
+  const name = (essay) => [button(essayName(essay), () => open(essay), "link"), essay.student && el("div.quiet", essay.id)];
+  const worded = (title, kind, text) => ({ title, kind, cell: text, order: (a, b) => collator.compare(text(a), text(b)) });
+  const numeric = (title, kind, value, cell) => ({
     title,
-    kind: "figure",
-    cell: (essay) => text(value(essay)),
-    order: (a, b) => value(a) - value(b),
+    kind,
+    cell: (essay) => value(essay) !== null && cell(essay),
+    order: (a, b) => (value(a) ?? -1) - (value(b) ?? -1),
   });
+  const concern = (essay) => 100 * !isScored(essay) + 10 * essay.offTopic + essay.reasons.length;
+  const notes = (essay) => [
+    badges(essay, decisions),
+    decisions.comment(essay) && el("span.badge.dismissed", "Comment"),
+  ];
   return [
-    { title: "Essay", kind: "name", cell: name, order: (a, b) => collator.compare(essayName(a), essayName(b)) },
-    { title: "Relevance", kind: "relevance", cell: scoreBar, order: (a, b) => a.relevance - b.relevance },
-    essays[0].predicted !== null && numeric("Predicted score", (essay) => essay.predicted, (x) => x.toFixed(1)),
-    numeric("Words", (essay) => essay.words, number),
-    { title: "Notes", kind: "notes", cell: badges, order: (a, b) => concern(b) - concern(a) },
-    { title: "Topic words", kind: "terms", cell: (essay) => essay.matched.slice(0, 5).join(", ") },
+    { ...worded("Essay", "name", essayName), cell: name },
+    manyPrompts && worded("Prompt", "which", (essay) => essay.prompt?.name ?? ""),
+    numeric("Relevance", "relevance", (essay) => essay.relevance, scoreBar),
+    essays.some((essay) => essay.predicted !== null) &&
+      numeric("Predicted score", "figure", (essay) => essay.predicted, (essay) => essay.predicted.toFixed(1)),
+    numeric("Words", "figure", (essay) => essay.words, (essay) => number(essay.words)),
+    worded("Parts", "parts", (essay) => (isScored(essay) ? checklistSummary(essay.checklist) : "")),
+    { title: "Notes", kind: "notes", cell: notes, order: (a, b) => concern(b) - concern(a) },
   ].filter(Boolean);
 }
 
-function essayTable(prompt, reader) {
-  const columns = columnsFor(prompt.essays, (essay) => reader.open(chosen, essay, prompt));
-  let [sorted, direction, limit, chosen] = [columns[1], 1, PAGE_ROWS, []];
+/** All that the report says about an essay in words, and the CSV's names for its flags. */
+function searchable(essay, decisions) {
+  const reasons = essay.reasons.flatMap(({ name, message }) => [name, flagName(name), message, decisions.on(essay, name)]);
+  return [essay.id, essay.student, essay.prompt?.name, essay.remark, decisions.comment(essay), !isScored(essay) && essay.status, ...reasons, ...essay.matched]
+    .filter(Boolean)
+    .join("\n")
+    .toLowerCase();
+}
 
-  const search = el("input", { type: "search", placeholder: "Name, note or topic word", oninput: choose });
-  const filter = el("select", { onchange: choose }, Object.keys(FILTERS).map((name) => el("option", name)));
+function essayTable(view, reader, printEssays) {
+  const { essays, decisions } = view;
+  const columns = columnsFor(view, (essay) => reader.open(chosen, essay));
+  let [sorted, direction, limit, chosen] = [columns.find((each) => each.kind === "relevance"), 1, PAGE_ROWS, []];
+
+  const search = el("input", { type: "search", placeholder: "Name, flag or topic word", oninput: () => choose() });
+  const filter = el("select", { onchange: () => choose() }, Object.keys(FILTERS).map((name) => el("option", name)));
   const [body, status] = [el("tbody"), el("span.quiet", { role: "status" })];
   const more = button("Show more", () => {
     const shown = limit;
     limit += MORE_ROWS;
-    draw(limit, shown);
+    draw(limit);
     body.rows[shown].querySelector("button").focus();
   });
-  const heads = columns.map((column) =>
-    el(
-      `th.${column.kind}`,
-      { scope: "col" },
-      column.order ? button(column.title, () => sortBy(column), "sort") : column.title,
-    ),
-  );
+  const printThese = button("Print these essays", () => printEssays(chosen));
+  const heads = columns.map((column) => el(`th.${column.kind}`, { scope: "col" }, button(column.title, () => sortBy(column), "sort")));
 
   function sortBy(column) {
     [sorted, direction] = [column, column === sorted ? -direction : 1];
     choose();
   }
 
-  function choose() {
+  function choose(rows = PAGE_ROWS) {
     const wanted = search.value.trim().toLowerCase();
-    const found = (essay) =>
-      [essay.id, essay.student, essay.message, ...essay.flags.map((flag) => FLAG_NAMES[flag]), ...essay.matched]
-        .join(" ")
-        .toLowerCase()
-        .includes(wanted);
-    chosen = prompt.essays.filter(FILTERS[filter.value]).filter(found);
+    // A tile's own words find what the tile counts: "off topic" is not to match "partly off topic" too.
+    const tile = Object.keys(FILTERS).find((name) => name.toLowerCase() === wanted.replaceAll(/[_-]/g, " "));
+    const matches = FILTERS[tile] ?? ((essay) => !wanted || searchable(essay, decisions).includes(wanted));
+    chosen = essays.filter((essay) => FILTERS[filter.value](essay, decisions) && matches(essay, decisions));
     chosen.sort((a, b) => direction * sorted.order(a, b));
     heads.forEach((head) => head.removeAttribute("aria-sort"));
     heads[columns.indexOf(sorted)].setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
-    limit = PAGE_ROWS;
-    draw(limit);
+    draw((limit = rows));
   }
 
-  /** The first `kept` rows are there already. */
-  function draw(rows, kept = 0) {
+  function draw(rows) {
     const shown = chosen.slice(0, rows);
-    const cell = (column, essay) => el(`td.${column.kind}`, { "data-unit": column.title.toLowerCase() }, column.cell(essay));
-    if (!kept) fill(body);
-    for (const essay of shown.slice(kept)) body.append(el("tr", columns.map((column) => cell(column, essay))));
-    const total = count(prompt.essays.length, "essay");
-    const matching = chosen.length < prompt.essays.length ? `${number(chosen.length)} matching, out of ${total}` : total;
-    fill(status, chosen.length ? `Showing ${number(shown.length)} of ${matching}.` : "No essay matches.");
+    const row = (essay) => {
+      const node = el("tr", columns.map((column) => el(`td.${column.kind}`, { "data-unit": column.title.toLowerCase() }, column.cell(essay))));
+      node.querySelector("button").dataset.key = essay.key;
+      return node;
+    };
+    refill(body, shown.map(row));
+    const total = count(essays.length, "essay");
+    const matching = chosen.length < essays.length ? `${number(chosen.length)} matching, out of ${total}` : total;
+    say(status, chosen.length ? `Showing ${number(shown.length)} of ${matching}.` : "No essay matches.");
     more.hidden = shown.length === chosen.length;
+    printThese.hidden = !chosen.length;
   }
+
+  // Not while the dialog is open: on closing, it hands the focus back to the row that opened it.
+  let behind = false;
+  const catchUp = () => (behind = reader.node.open) || choose(limit);
+  decisions.onChange(catchUp);
+  reader.node.addEventListener("close", () => behind && catchUp());
 
   choose();
+  const node = el(
+    "section.card.essays",
+    { tabindex: "-1" },
+    el("div.spread", el("h2", "All essays"), el("div.tools", el("label", "Find ", search), el("label", "Show ", filter))),
+    el("table", el("thead", el("tr", heads)), body),
+    el("div.spread.table-foot", status, el("div.tools", more, printThese)),
+  );
   return {
-    node: el(
-      "section.essays",
-      el(
-        "div.spread",
-        el("h3", "All essays"),
-        el("div.tools", el("label", "Find ", search), el("label", "Show ", filter)),
-      ),
-      el("table", el("thead", el("tr", heads)), body),
-      el("div.spread.table-foot", status, more),
-    ),
-    chosen: () => chosen,
+    node,
     forPrint: (printing) => draw(printing ? Infinity : limit),
+    show(name) {
+      [filter.value, search.value] = [name, ""];
+      choose();
+      goTo(node);
+    },
   };
 }

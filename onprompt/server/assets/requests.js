@@ -1,18 +1,36 @@
-// Talking to the server. A failure becomes an Error with a line for the user.
+// Talking to the server. A failure becomes an Error with its `status`, and `passing` if it is worth asking again.
+
+// The server is busy, or a proxy in front of it cannot reach it. 0 stands for no answer at all.
+const PASSING = [0, 429, 502, 503, 504];
+const [FIRST_WAIT, LONGEST_WAIT] = [1000, 15_000];
+
+/** Beside this page, wherever a proxy has put it, and without a password that the address may hold. */
+const address = (path) => new URL(path, location.origin + location.pathname).href;
+const failure = (status, message) => Object.assign(new Error(message), { status, passing: PASSING.includes(status) });
+
+function refusalText(status, detail) {
+  if (status === 401) return "The server wants its password. Load the page again, and give it.";
+  if (status === 403) return "The server does not accept requests from this address. Tell whoever runs it.";
+  if (status === 429) return "The server is busy.";
+  if (PASSING.includes(status)) return "The server is not answering.";
+  if (typeof detail === "string") return detail;
+  return status === 413 ? "That is more than the server’s proxy takes at once. Send fewer files." : `The server answered with error ${status}.`;
+}
 
 async function post(path, options) {
-  let response;
-  try {
-    response = await fetch(location.origin + path, { method: "POST", ...options });
-  } catch (error) {
-    if (error.name === "AbortError") throw error;
-    throw Object.assign(new Error("The server does not answer. Check that it is still running."), { passing: true });
-  }
+  const response = await fetch(address(path), { method: "POST", ...options }).catch((error) => {
+    throw error.name === "AbortError" ? error : failure(0, refusalText(0));
+  });
   if (response.ok) return response;
   const { detail } = await response.json().catch(() => ({}));
-  const message = detail ?? `The server answered with error ${response.status}.`;
-  throw Object.assign(new Error(message), { passing: response.status === 429 });
+  throw failure(response.status, refusalText(response.status, detail));
 }
+
+/** An answer that is cut off, or is a network's sign-in page, is no answer. */
+const postForJson = async (path, options) => (await post(path, options)).json().catch(() => Promise.reject(failure(0, refusalText(0))));
+
+/** Ever longer, and uneven, so that a class does not come back all at once. */
+const waitAfter = (failures) => Math.min(FIRST_WAIT * 2 ** (failures - 1), LONGEST_WAIT) * (0.75 + Math.random() / 2);
 
 /** Each line of a response as it arrives, parsed as JSON. It ends early if the connection is lost. */
 async function* jsonLines(response) {

@@ -1,78 +1,103 @@
 // The writer's page: on each pause, ask about the draft and show the answer beside it.
+// The judge is slow, so it is asked apart, after a longer pause, and nothing waits for it.
 
-const [PAUSE, RETRY] = [600, 3000];
-const [promptBox, draftBox] = [byId("prompt"), byId("draft")];
-let [timer, asking] = [0, false];
+const [PAUSE, JUDGE_PAUSE] = [600, 2000];
+const [draftBox, hasJudge] = [byId("draft"), Boolean(byId("desk").dataset.judge)];
+const OLDER = "For an earlier draft";
+// Each answer is kept with the `draft` that it is about.
+let [shaded, judged, judgeFailure, picked] = [null, null, null, 0];
 
-function showDraft({ essay, shading }) {
-  const scored = essay.status === "ok";
-  // A text that has only just begun is not yet off topic.
-  const early = essay.flags.includes("too_short");
-  const hadFocus = byId("advice").contains(document.activeElement);
-  fill(
-    byId("verdict"),
-    !scored && el("p.quiet", "Start writing, and your sentences will appear here."),
-    scored && early && el("p.quiet", `${count(essay.words, "word")} so far. Keep going: it is too early for a score.`),
-    scored && !early && [
-      el("p.tools", "Relevance ", scoreBar(essay), el("span.quiet", count(essay.words, "word")), badges(essay)),
-      essay.message && el("p.notice", essay.message),
-    ],
-  );
-  fill(
-    byId("advice"),
-    essay.unused.length > 0 && aside("Topic words you could use", chips(essay.unused)),
-    essay.unaddressed.length > 0 &&
-      aside("Parts of the prompt you may have missed", el("ul", essay.unaddressed.map((part) => el("li", part)))),
-    scored && el("section", legend(shading), shadedText(essay, shading)),
-  );
-  if (hadFocus) byId("advice").querySelector("input")?.focus();
-  const shaded = byId("advice").querySelector(".text");
-  if (!shaded) return;
+const currentDraft = () => ({ ...typedTask(), text: draftBox.value });
+const sameTask = (a, b) => TASK_FIELDS.every((name) => a[name] === b[name]);
+const sameDraft = (a, b) => sameTask(a, b) && a.text === b.text;
+const postDraft = (path, draft) => postForJson(path, { headers: { "Content-Type": "application/json" }, body: JSON.stringify(draft) });
+
+/** The judge's checklist for this task, else what the shading came with. */
+function bestChecklist() {
+  if (!shaded) return null;
+  const usable = judged?.checklist.judged && sameTask(judged.draft, shaded.draft) && shaded.draft.text.trim();
+  return usable ? judged : { draft: shaded.draft, checklist: shaded.answer.checklist };
+}
+
+function checklistState({ draft, checklist }) {
+  const now = currentDraft();
+  const failed = judgeFailure || (judged && !judged.checklist.judged && sameDraft(judged.draft, now));
+  if (checklist.judged) return { label: !sameDraft(draft, now) && (failed ? `${OLDER}. We cannot check just now.` : `${OLDER}. Checking…`) };
+  const own = "Read each part again, and check for yourself.";
+  if (!hasJudge) return { unjudged: `We cannot tell here whether you have answered each part. ${own}` };
+  if (failed) return { unjudged: `We cannot check the parts just now. ${own}` };
+  return now.text.trim() ? { label: "Checking…", unjudged: "This takes a little longer." } : { unjudged: "Start writing, and we will check each part." };
+}
+
+function pick(partNumber) {
+  picked = picked === partNumber ? 0 : partNumber;
+  drawState();
+  const [text, first] = [byId("advice").querySelector(".text"), markEvidence(byId("advice"), picked)];
+  if (first) text.scrollTop += first.getBoundingClientRect().top - text.getBoundingClientRect().top - 20;
+}
+
+/** What changes with each key: whether the feedback is still about this draft. */
+function drawState() {
+  const [best, older] = [bestChecklist(), Boolean(shaded) && !sameDraft(shaded.draft, currentDraft())];
+  say(byId("older"), older && OLDER);
+  byId("feedback").classList.toggle("is-older", older);
+  refill(byId("parts"), best && checklistOn(best.checklist, checklistState(best), picked, pick));
+  fill(byId("glance"), glanceAt(shaded?.answer, best?.checklist, older || (best && !sameDraft(best.draft, currentDraft()))));
+}
+
+function draw() {
+  const best = bestChecklist();
+  const verdict = el("div", shaded ? verdictOn(shaded.answer) : !typedTask().prompt && el("p.quiet", "Paste the prompt first."));
+  if (verdict.textContent !== byId("verdict").textContent) fill(byId("verdict"), verdict);
+  refill(byId("advice"), shaded && adviceOn(shaded.answer, sameDraft(best.draft, shaded.draft) ? best.checklist.parts : []));
+  drawState();
+  markEvidence(byId("advice"), picked);
+  const text = byId("advice").querySelector(".text");
+  if (!text) return;
   // A long text scrolls, to about where the writer is.
-  shaded.tabIndex = 0;
-  shaded.scrollTop = (shaded.scrollHeight * draftBox.selectionEnd) / draftBox.value.length - shaded.clientHeight / 2;
+  text.tabIndex = 0;
+  text.scrollTop = (text.scrollHeight * draftBox.selectionEnd) / draftBox.value.length - text.clientHeight / 2;
 }
 
-async function answerFor(prompt, text) {
-  const most = Number(draftBox.dataset.mostCharacters);
-  if (text.length > most) throw new Error(`This page reads up to ${number(most)} characters. Try one part at a time.`);
-  const options = { headers: { "Content-Type": "application/json" }, body: JSON.stringify({ prompt, text }) };
-  return (await post("/page/draft", options)).json();
+function pupilsWords({ status, passing }) {
+  if (passing) return "Your feedback is delayed. Keep writing: we are trying again, and your draft is safe.";
+  if (status === 401) return "The page needs its password again. Load it again: your draft is safe.";
+  if (draftBox.value.length > draftBox.dataset.most) return "Your writing is too long for this page to check. Try one part at a time.";
+  if (status === 413 || status === 422) return "The task is too long for this page to check. Make it shorter, or tell your teacher.";
+  return "Something went wrong, so there is no new feedback. Your draft is safe. Tell your teacher.";
 }
 
-/** One question at a time, so that answers cannot overtake each other. */
-async function ask() {
-  if (asking) return askAfter(PAUSE / 4);
-  const prompt = promptBox.value.trim();
-  byId("share").hidden = !prompt;
-  byId("share").href = `#${new URLSearchParams({ prompt })}`;
-  asking = true;
-  try {
-    if (prompt) showDraft(await answerFor(prompt, draftBox.value));
-    else fill(byId("verdict"), el("p.quiet", "Paste the prompt first."));
-    if (!prompt) fill(byId("advice"));
-    fill(byId("problem"));
-  } catch (error) {
-    if (byId("problem").textContent !== error.message) fill(byId("problem"), error.message);
-    if (error.passing) askAfter(RETRY);
-    else [byId("verdict"), byId("advice")].forEach((part) => fill(part));
-  }
-  asking = false;
+const shading = asker(
+  PAUSE,
+  async () => {
+    const draft = currentDraft();
+    shaded = draft.prompt ? { draft, answer: await postDraft("page/draft", draft) } : null;
+    say(byId("problem"));
+    draw();
+  },
+  (error) => say(byId("problem"), pupilsWords(error)),
+);
+
+const judging = asker(
+  JUDGE_PAUSE,
+  async () => {
+    const draft = currentDraft();
+    if (!hasJudge || !draft.prompt || !draft.text.trim() || (judged?.checklist.judged && sameDraft(judged.draft, draft))) return;
+    [judged, judgeFailure] = [{ draft, checklist: await postDraft("page/checklist", draft) }, null];
+    draw();
+  },
+  (error) => ((judgeFailure = error), drawState()),
+);
+
+function showTab(name) {
+  byId("desk").dataset.tab = name;
+  for (const tab of byId("tabs").children) tab.setAttribute("aria-pressed", tab.value === name);
 }
 
-function askAfter(delay) {
-  clearTimeout(timer);
-  timer = setTimeout(ask, delay);
-}
-
-/** The prompt comes after the # of a link, which browsers never send to a server. */
-function followLink() {
-  promptBox.value = new URLSearchParams(location.hash.slice(1)).get("prompt") ?? promptBox.value;
-  ask();
-}
-
-promptBox.oninput = draftBox.oninput = () => askAfter(PAUSE);
-addEventListener("hashchange", followLink);
-// The draft exists nowhere else.
-addEventListener("beforeunload", (event) => draftBox.value.trim() && event.preventDefault());
-followLink();
+for (const name of [...TASK_FIELDS, "draft"]) byId(name).oninput = () => (drawState(), shading.soon(), judging.soon());
+for (const tab of byId("tabs").children) tab.onclick = () => (showTab(tab.value), scrollTo(0, 0));
+byId("glance").onclick = () => (byId("tabs").lastElementChild.click(), byId("tabs").lastElementChild.focus());
+fill(byId("link"), copyLinkButton(typedTask));
+draftKeeper(() => (drawState(), shading.soon(), judging.soon())).load();
+shading.now();
+showTab(draftBox.value ? "write" : "task");

@@ -11,7 +11,9 @@ from onprompt.essay import Essay
 from onprompt.inputs import tasks_from
 from onprompt.reading import essay_from_text, read_essays
 from onprompt.report import check_report, write_report
-from onprompt.report.views import marked, report_view
+from onprompt.report.essay_views import marked
+from onprompt.report.views import report_view
+from onprompt.report.wording import without_options
 from onprompt.scorer import Scorer
 from onprompt.settings import Settings
 from scoring.task.task import Task
@@ -56,7 +58,8 @@ def test_each_essay_is_under_its_prompt_with_the_librarys_numbers(scorer, result
 
 def test_an_essay_without_scores_is_listed_with_its_reason(scorer, results):
     [blank] = report_view(results, scorer)["unscored"]
-    assert (blank["id"], blank["relevance"], blank["message"]) == ("blank", None, "The essay has no text.")
+    assert (blank["id"], blank["relevance"], blank["review"]) == ("blank", None, True)
+    assert blank["reasons"] == [{"name": "not_scored", "message": "The essay has no text."}]
 
 
 def test_raw_cosines_are_shaded_in_thirds(sample_index, car_essays, sample_prompts):
@@ -104,10 +107,13 @@ def test_an_earlier_report_among_the_essays_is_replaced_and_is_no_essay(scorer, 
     assert [essay.essay_id for essay in read_essays([tmp_path])] == ["essay.txt"]
 
 
-def test_an_essay_far_below_its_class_is_put_up_for_review(scorer, sample_essays):
-    essays = [Essay(str(number), sample_essays[number]) for number in (1, 3, 12)]
-    results = scorer.results(essays, Task("Traffic"), detail=True)
-    results = [each._replace(row=each.row._replace(off_topic=False)) for each in results]
-    [prompt] = report_view(results, scorer)["prompts"]
-    assert [view.get("outlier", False) for view in prompt["essays"]] == [False, False, True]
-    assert prompt["essays"][2]["message"].startswith("Far below the other essays")
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [
+        ("It is only an id. Give the texts with --prompts.", "It is only an id. Paste it."),
+        ("There is no judge. Run `make judge`.", "There is no judge. Paste it."),
+        ("The file a--b.txt is empty -- truly.", "The file a--b.txt is empty -- truly."),
+    ],
+)
+def test_a_page_names_no_option_or_command(message, shown):
+    assert without_options(message, "Paste it.") == shown

@@ -1,4 +1,5 @@
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 
@@ -37,9 +38,7 @@ def expected(library, texts, prompt=PROMPT, detail=False):
         row = {
             name: getattr(result.row, name) for name in Row._fields if name not in ("student", "prompt_id")
         }
-        answers.append(
-            row | {"predicted_score": None, "feedback": result.feedback and asdict(result.feedback)}
-        )
+        answers.append(row | {"feedback": result.feedback and asdict(result.feedback), "checklist": None})
     return json.loads(json.dumps(answers))
 
 
@@ -96,6 +95,9 @@ def test_half_an_emoji_is_no_failure_of_the_server(client):
         ({"prompt": "zzyzx qwfp"}, "No word of the prompt"),
         ({"prompt": "car " * limits.PROMPT_CHARACTERS}, "prompt: "),
         ({"essays": []}, "essays: "),
+        ({"threshold": 1.5}, "threshold: "),
+        ({"threshold": 0.5, "strictness": "strict"}, "threshold: "),
+        ({"strictness": "harsh"}, "strictness: "),
         ({"essays": [{"text": "Private."}] * (limits.API_ESSAYS + 1)}, "essays: "),
         ({"essays": ["Private."]}, "essays.0: "),
         ({"essays": [{"text": "Private.", "path": "essay.txt"}]}, "essays.0.path: "),
@@ -121,7 +123,75 @@ def test_a_body_that_is_not_json_is_refused(client, body, kind, status):
 
 
 def test_openapi_describes_the_api_and_nothing_else(client, library):
-    assert list(client.get("/openapi.json").json()["paths"]) == ["/api/info", "/api/expand", "/api/score"]
+    paths = client.get("/openapi.json").json()["paths"]
+    assert list(paths) == ["/api/info", "/api/expand", "/api/parts", "/api/score"]
     assert "/openapi.json" in client.get("/docs").json()["detail"]
     info = client.get("/api/info").json()
     assert (info["method"], info["articles"], info["sample"]) == (library.method, 60, False)
+
+
+@pytest.mark.parametrize("options", [{"threshold": 0.99}, {"strictness": "strict"}, {"cohort": True}])
+def test_a_request_may_choose_its_own_options(client, library, car_essays, options):
+    texts = list(car_essays.values())[:2]
+    answers = scored(client, texts, **options)
+    assert answers == expected(library.varied(**options), texts)
+    assert answers != scored(client, texts)
+
+
+@pytest.mark.parametrize("feedback", [False, True])
+def test_a_request_may_bring_known_texts_and_a_passage(client, sample_essays, feedback):
+    texts = [sample_essays[1], sample_essays[2]]
+    known, copied = scored(
+        client, texts, known_texts={"model": texts[0]}, source_text=texts[1], feedback=feedback
+    )
+    assert ("memorised" in known["flags"], "(model)" in known["message"]) == (True, True)
+    assert "copies_source" in copied["flags"]
+    assert not any(re.search("memorised|copies_source", each["flags"]) for each in scored(client, texts))
+
+
+def test_a_platforms_id_is_sent_back(client):
+    request = {"prompt": PROMPT, "essays": [{"text": "Cars pollute.", "platform_id": "0042"}]}
+    assert client.post("/api/score", json=request).json()["essays"][0]["platform_id"] == "0042"
+
+
+def test_parts_are_the_prompts_or_the_users_own(client, library, sample_prompts):
+    prompt = sample_prompts["school_meals"]
+    assert client.post("/api/parts", json={"prompt": prompt}).json() == {"parts": library.parts(prompt)}
+    own = client.post("/api/parts", json={"prompt": prompt, "points": ["name a dish"]})
+    assert own.json() == {"parts": ["name a dish"]}
+
+
+def test_a_checklist_leads_to_its_evidence_and_says_who_checked(judged_client, letter):
+    [answer] = scored(judged_client, [letter.text], letter.prompt, points=letter.points, check_task=True)
+    parts = answer["checklist"]["parts"]
+    assert [(each["part"], each["verdict"]) for each in parts] == list(
+        zip(letter.points, ["met", "met", "missing"], strict=True)
+    )
+    assert letter.text[parts[1]["start"] : parts[1]["end"]] == letter.second_evidence
+    assert (
+        answer["task_check"]
+        == answer["checklist"]["checked_by"]
+        == judged_client.get("/api/info").json()["judge"]
+    )
+    assert (answer["missing_parts"], answer["review"]) == (letter.points[2], True)
+
+    [answer] = scored(judged_client, [letter.text], letter.prompt, check_task=False)
+    assert (answer["task_check"], answer["task_coverage"], answer["checklist"]) == ("not checked", None, None)
+
+
+def test_a_judge_that_fails_gives_no_verdict(judged_client, judge_server, letter):
+    judge_server.refuse_after = 0
+    response = judged_client.post(
+        "/api/score", json={"prompt": letter.prompt, "essays": [{"text": letter.text}]}
+    )
+    assert response.status_code == 503
+    assert "127.0.0.1" in response.json()["detail"]
+
+
+def test_a_server_without_a_judge_says_so(client, monkeypatch):
+    monkeypatch.setattr("onprompt.scorer.is_installed", lambda: False)
+    assert client.get("/api/info").json()["judge"] is None
+    response = client.post(
+        "/api/score", json={"prompt": PROMPT, "essays": [{"text": "Cars."}], "check_task": True}
+    )
+    assert (response.status_code, "no judge" in response.json()["detail"]) == (422, True)

@@ -132,41 +132,48 @@ def test_a_full_server_says_so_and_recovers(client, scorer, monkeypatch):
         return assess(model, batch)
 
     monkeypatch.setattr(ScoringModel, "assess", held)
-    kinds = [
-        ("/api/score", {"json": REQUEST}, limits.JSON),
-        ("/page/report", {"files": UPLOAD}, limits.UPLOADS),
-    ]
-    with ThreadPoolExecutor(limits.JSON.at_once + limits.UPLOADS.at_once) as pool:
-        waiting = [
-            pool.submit(client.post, path, **body) for path, body, lane in kinds for _ in range(lane.at_once)
-        ]
+    monkeypatch.setattr(limits, "JSON", limits.Lane(limits.MB, 1))
+    monkeypatch.setitem(limits.LANES, "/page/report", limits.Lane(limits.MB, 1))
+    kinds = [("/api/score", {"json": REQUEST}), ("/page/report", {"files": UPLOAD})]
+    with ThreadPoolExecutor(len(kinds)) as pool:
+        waiting = [pool.submit(client.post, path, **body) for path, body in kinds]
         assert all(arrived.acquire(timeout=60) for _ in waiting)
-        refused = [client.post(path, **body) for path, body, _ in kinds]
+        refused = [client.post(path, **body) for path, body in kinds]
         page = client.get("/")
         go_on.set()
     assert [(each.status_code, each.headers["retry-after"]) for each in refused] == [(429, "2")] * 2
     assert {page.status_code, *(each.result().status_code for each in waiting)} == {200}
-    assert [client.post(path, **body).status_code for path, body, _ in kinds] == [200, 200]
+    assert [client.post(path, **body).status_code for path, body in kinds] == [200, 200]
 
 
-def test_scoring_stops_and_frees_its_place_when_the_teacher_leaves(start_server, server_scorer, monkeypatch):
-    scorer, turns = server_scorer(fast=True), []
+@pytest.mark.parametrize("path", ["/api/score", "/page/report"])
+def test_scoring_stops_and_frees_its_place_when_the_client_leaves(client, monkeypatch, path):
+    assess, arrived, go_on, assessed = ScoringModel.assess, threading.Event(), threading.Event(), []
 
-    def slow(model, batch, assess=ScoringModel.assess):
-        turns.append(batch)
-        time.sleep(0.4)
+    def held(model, batch):
+        assessed.extend(batch.texts)
+        arrived.set()
+        go_on.wait(60)
         return assess(model, batch)
 
-    monkeypatch.setattr(limits, "UPLOADS", limits.Lane(limits.MB, 1))
-    monkeypatch.setattr(ScoringModel, "assess", slow)
-    client, table = (
-        start_server(scorer),
-        "text\n" + "".join(f"Cars pollute {n} cities.\n" for n in range(1000)),
-    )
-    with client.stream("POST", "/page/report", files=[UPLOAD[0], ("essays", ("a.csv", table))]) as response:
-        assert json.loads(next(response.iter_lines())) == {"done": 0, "total": 1000}
-    assert any(time.sleep(0.05) or client.post("/page/report", files=UPLOAD).is_success for _ in range(1000))
-    assert sum(len(batch.texts) for batch in turns) < 1000
+    monkeypatch.setattr(ScoringModel, "assess", held)
+    monkeypatch.setitem(limits.LANES, path, limits.Lane(limits.MB, 1))
+    texts = [f"Cars pollute {n} cities." for n in range(limits.API_ESSAYS)]
+    many, one = {
+        "/api/score": ({"json": REQUEST | {"essays": [{"text": each} for each in texts]}}, {"json": REQUEST}),
+        "/page/report": (
+            {"files": [UPLOAD[0], ("essays", ("a.csv", "\n".join(["text", *texts])))]},
+            {"files": UPLOAD},
+        ),
+    }[path]
+    request = client.build_request("POST", path, **many)
+    with closing(http.client.HTTPConnection("127.0.0.1", client.base_url.port, timeout=60)) as connection:
+        connection.request("POST", path, request.read(), dict(request.headers))
+        assert arrived.wait(60)
+    client.get("/api/info")  # By its answer, the server has seen the other connection close.
+    go_on.set()
+    assert any(client.post(path, **one).is_success or time.sleep(0.05) for _ in range(1000))
+    assert len(assessed) < len(texts) / 2
 
 
 def test_a_failure_is_reported_without_the_essay(client, scorer, monkeypatch, caplog):

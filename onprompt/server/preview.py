@@ -1,0 +1,111 @@
+"""What was understood of an upload, for the teacher to check before anything is scored."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from itertools import islice
+
+from indexes.errors import OnpromptError
+from onprompt.essay import OK, Essay
+from onprompt.reading import UnclearTable, plain_message
+from onprompt.report.essay_views import View, unchecked_view
+from onprompt.report.wording import without_options
+from onprompt.scorer import Scorer
+from onprompt.server.choices import Choices
+from onprompt.server.pairing import Pairing, pair, rival_prompts
+from onprompt.server.uploads import Upload
+from prf.expand import PromptError
+from scoring.relevance.cohort import FEWEST_ESSAYS
+from scoring.task.parts import PartsError, task_parts
+from scoring.task.task import Task
+
+_MOST_PROMPTS, _MOST_LINES, _OPENING_WORDS = 50, 200, 14
+
+
+def page_message(error: OnpromptError) -> str:
+    fix = "Correct the parts." if isinstance(error, PartsError) else ""
+    if isinstance(error, PromptError):
+        fix = "Check its spelling, or add words that name its topic."
+    return without_options(plain_message(error), fix) or "The server cannot do that. Ask whoever runs it."
+
+
+def _opening(text: str) -> str:
+    words = text.split(None, _OPENING_WORDS)
+    return " ".join(words[:_OPENING_WORDS])[:200] + " ..." * (len(words) > _OPENING_WORDS)
+
+
+def _prompt_view(scorer: Scorer, key: str, task: Task, essays: Sequence[Essay]) -> View:
+    note = problem = ""
+    try:
+        note = without_options(scorer.topic(task).expansion.note)
+        if scorer.settings.check_task or task.points:
+            task_parts(task)
+    except (PromptError, PartsError) as error:
+        problem = page_message(error)
+    return {
+        "key": key,
+        "ids": list(dict.fromkeys(filter(None, (each.prompt_id for each in essays)))),
+        "text": task.prompt,
+        "points": task.points,
+        "source": task.source,
+        "parts": unchecked_view(task)["parts"],
+        "count": len(essays),
+        "first": {"name": essays[0].student or essays[0].essay_id, "opening": _opening(essays[0].text)},
+        "note": note,
+        "problem": problem,
+    }
+
+
+def can_learn_from_class(pairing: Pairing) -> bool:
+    return any(len({each.text for each in essays}) >= FEWEST_ESSAYS for essays in pairing.groups.values())
+
+
+def _pairing_view(scorer: Scorer, pairing: Pairing) -> View:
+    prompts = [
+        _prompt_view(scorer, key, pairing.tasks[key], essays)
+        for key, essays in islice(pairing.groups.items(), _MOST_PROMPTS)
+    ]
+    unread = [each for each in pairing.essays if each.status != OK]
+    refused = {each["key"] for each in prompts if each["problem"]}
+    return {
+        "prompts": prompts,
+        "morePrompts": len(pairing.groups) - len(prompts),
+        "unreadCount": len(unread),
+        "unread": [(each.essay_id, each.message) for each in unread[:_MOST_LINES]],
+        "scorable": sum(len(essays) for key, essays in pairing.groups.items() if key not in refused),
+        "canLearn": can_learn_from_class(pairing),
+    }
+
+
+def _question(unclear: UnclearTable, for_prompts: bool) -> View:
+    return {
+        "forPrompts": for_prompts,
+        "setting": unclear.setting,
+        "choices": list(dict.fromkeys((*unclear.candidates, *unclear.choices))),
+        "message": page_message(unclear),
+    }
+
+
+def preview(scorer: Scorer, upload: Upload, choices: Choices) -> View:
+    understood, rivals = upload.understood, rival_prompts(upload, choices.prompt)
+    questions = [_question(each, False) for each in understood.questions[:_MOST_LINES]]
+    view: View = {"problem": "", "prompts": [], "morePrompts": 0, "unreadCount": 0, "scorable": 0}
+    notes = list(understood.notes)
+    try:
+        pairing = pair(upload, choices)
+        view |= _pairing_view(scorer, pairing)
+        notes += pairing.notes
+    except UnclearTable as unclear:
+        questions.append(_question(unclear, upload.failed_on_prompts))
+    except OnpromptError as error:
+        view["problem"] = page_message(error)
+    return view | {
+        "documents": understood.documents,
+        "tables": [asdict(each) for each in understood.tables[:_MOST_LINES]],
+        "skippedCount": len(understood.skipped),
+        "skipped": understood.skipped[:_MOST_LINES],
+        "notes": [without_options(each) for each in notes[:_MOST_LINES]],
+        "questions": questions,
+        "rivalCount": len(rivals),
+        "rivals": [_opening(each) for each in rivals[:3]],
+        "fewestForCohort": FEWEST_ESSAYS,
+    }
