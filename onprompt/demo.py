@@ -12,6 +12,8 @@ from indexes.store.index import Index, open_index
 
 SAMPLE = Path(__file__).parent / "sample"
 ARTICLES, ESSAYS, PROMPTS = SAMPLE / "articles.jsonl", SAMPLE / "essays", SAMPLE / "prompts.csv"
+# The essay whose checklist the demo prints. It leaves out one of its three points.
+LETTER = "school_meals/essay_06.txt"
 
 
 def sample_index() -> Index:

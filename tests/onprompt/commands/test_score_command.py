@@ -124,9 +124,13 @@ def test_expand_prints_terms_and_articles_or_json(cli, sample_index):
 
 
 def test_the_demo_needs_no_index_and_makes_none_for_the_user(cli, tmp_path):
-    done = cli("demo", "-o", tmp_path / "out", env={"ONPROMPT_INDEX": str(tmp_path / "mine")})
+    done = cli(
+        "demo", "--no-check-task", "-o", tmp_path / "out", env={"ONPROMPT_INDEX": str(tmp_path / "mine")}
+    )
     assert done.returncode == 0, done.stderr
-    assert done.stdout.count("essay_") == 13
+    scores, checklist = done.stdout.split("\n\n")
+    assert scores.count("essay_") == 13
+    assert ("not checked" in checklist, checklist.splitlines()[-1].endswith("may be missing")) == (True, True)
     assert len(rows((tmp_path / "out" / "scores.csv").read_text(encoding="utf-8"))) == 12
     assert (tmp_path / "out" / "report.html").is_file()
     assert not (tmp_path / "mine").exists()
