@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from scoring.feedback.feedback import Feedback
     from scoring.task.checklist import Checklist
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 __all__ = [
     "Checklist",
     "Columns",

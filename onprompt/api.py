@@ -12,6 +12,7 @@ from onprompt.scorer import Scorer
 from onprompt.settings import Options
 from prf.expansion import Expansion
 from scoring.model import ScoringModel
+from scoring.relevance.references import references
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,7 +23,8 @@ def build_index(sources: Location | Sequence[Location], index: Location | None =
     from indexes.build import builder
 
     named = [sources] if isinstance(sources, str | os.PathLike) else sources
-    built = builder.build_index([os.fspath(each) for each in named], index_location(index))
+    options = builder.BuildOptions(meanwhile=references)
+    built = builder.build_index([os.fspath(each) for each in named], index_location(index), options)
     ScoringModel.load(built, None)  # Expands the references now, so that the first essays do not wait.
     return built.location
 

@@ -7,10 +7,9 @@ those batches whose essays, tasks, settings and index are unchanged.
 import hashlib
 import json
 import shutil
-import tempfile
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -19,7 +18,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from indexes.errors import OnpromptError
-from indexes.store.atomic import replace_file
+from indexes.store.atomic import scratch_folder
 from onprompt.batches import Plan
 from onprompt.essay import OK
 from onprompt.output.columns import Row
@@ -74,8 +73,13 @@ class Journal:
             for r in results
         ]
         body = json.dumps(entries, default=vars).encode()
-        with replace_file(self.folder / key) as temporary:
-            temporary.write_bytes(_checksum(body) + body)
+        try:
+            (self.folder / key).write_bytes(_checksum(body) + body)
+        except OSError as error:
+            raise OnpromptError(
+                f"Cannot keep finished work in {self.folder} ({error.strerror}). "
+                "Make room, and run the same command to resume."
+            ) from error
 
     def _load(self, key: str) -> list[Result]:
         """Empty if the batch is absent or damaged."""
@@ -121,12 +125,8 @@ class Journal:
 
 
 @contextmanager
-def open_journal(output: Path | None, settings: str) -> Iterator[Journal]:
-    """The journal beside an output file. It is removed once the block succeeds."""
-    if output is None:
-        with tempfile.TemporaryDirectory(prefix="onprompt-") as temporary:
-            yield Journal(Path(temporary), settings)
-        return
+def _locked(output: Path) -> Iterator[Path]:
+    """A folder beside an output, for one run. It is removed if the block succeeds, or leaves it empty."""
     folder = output.with_name(f".{output.name}.partial")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     lock = FileLock(folder / "lock", timeout=0)
@@ -138,9 +138,17 @@ def open_journal(output: Path | None, settings: str) -> Iterator[Journal]:
         ) from None
     finished = False
     try:
-        yield Journal(folder, settings)
+        yield folder
         finished = True
     finally:
         lock.release()
         if finished or not any(path.name != "lock" for path in folder.iterdir()):
             shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
+def open_journal(outputs: Sequence[Path], settings: str) -> Iterator[Journal]:
+    """Lock every output file, and keep the journal beside the first until the block succeeds."""
+    with ExitStack() as stack:
+        folders = [stack.enter_context(_locked(each)) for each in outputs]
+        yield Journal(folders[0] if folders else stack.enter_context(scratch_folder()), settings)

@@ -1,27 +1,22 @@
 """One `score` run: essays in, files out."""
 
-import json
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
 
 from indexes.errors import OnpromptError
-from indexes.store.atomic import replace_file
-from onprompt import __version__
 from onprompt.batches import Tasks
 from onprompt.comparison import Comparison
 from onprompt.essay import Essay
 from onprompt.executors import open_executor
 from onprompt.journal import open_journal
-from onprompt.output.columns import PartRow, SentenceRow
+from onprompt.output.columns import PartRow, Row, SentenceRow
 from onprompt.output.tables import Cell, check_output, write_table
+from onprompt.record import TaskNotes, describe, write_record
 from onprompt.results import Result, Tally
 from onprompt.scorer import Scorer
-from onprompt.settings import DEFAULT_MEASURE
-from prf.expansion import VECTOR_METHODS
 
 _log = logging.getLogger("onprompt")
 
@@ -39,6 +34,10 @@ class Outputs:
     parts: Path | None = None
 
     @property
+    def tables(self) -> dict[str, Path]:
+        return {role: path for role in ("scores", "sentences", "parts") if (path := getattr(self, role))}
+
+    @property
     def files(self) -> list[Path]:
         return [path for path in (self.scores, self.sentences, self.parts, self.report) if path]
 
@@ -48,37 +47,12 @@ class Outputs:
             raise OnpromptError(
                 "Two of -o, --sentences, --parts and --report name the same file. Give each its own."
             )
-        for table in filter(None, (self.scores, self.sentences, self.parts)):
+        for table in self.tables.values():
             check_output(table, inputs)
         if self.report:
             from onprompt.report import check_report
 
             check_report(self.report, inputs)
-
-
-def _record(scorer: Scorer) -> dict[str, object]:
-    manifest = scorer.index.manifest
-    return {
-        "version": __version__,
-        "index": {"location": scorer.index.location, "id": manifest.id, "documents": manifest.documents},
-        "method": scorer.method,
-        "settings": scorer.settings.as_json(),
-    }
-
-
-def _stored_models(scorer: Scorer) -> list[tuple[str, int]]:
-    """When each trained file that the settings may use was written."""
-    settings = scorer.settings
-    folders = [settings.model] if settings.model else []
-    if settings.sentence_measure != DEFAULT_MEASURE or settings.expansion.name in VECTOR_METHODS:
-        folders += [
-            each for each in scorer.index.store("").iterdir() if each.name not in ("bank", "expansions")
-        ]
-    return [
-        (file.name, file.stat().st_mtime_ns)
-        for each in sorted(folders)
-        for file in [each, *sorted(each.rglob("*"))]
-    ]
 
 
 def score_to_files(
@@ -88,13 +62,18 @@ def score_to_files(
     outputs: Outputs,
     scheduler: str | None = None,
     progress: Progress = lambda done: None,
+    given: Mapping[str, object] | None = None,
 ) -> Tally:
-    """Results wait in the journal, and in memory too if a cohort or a report needs them all at once."""
-    detail = bool(outputs.sentences or outputs.report or (outputs.parts and not scorer.settings.check_task))
-    decisive = repr([_record(scorer), detail, outputs.kept, _stored_models(scorer)])
+    """Results wait in the journal, and in memory too if a cohort or a report needs them all at once.
+
+    `given` goes into the run's record.
+    """
+    check_task = scorer.settings.check_task
+    detail = bool(outputs.sentences or outputs.report or (outputs.parts and not check_task))
+    facts, notes = describe(scorer), TaskNotes()
     with (
+        open_journal(outputs.files, repr([facts, detail, Row._fields])) as journal,
         open_executor(scorer.detailed_model if detail else scorer.model, scheduler) as executor,
-        open_journal(outputs.scores, decisive) as journal,
     ):
 
         def scored() -> Iterator[Result]:
@@ -104,23 +83,31 @@ def score_to_files(
             if journal.resumed:
                 _log.warning("Resumed: %s essays were already scored.", f"{journal.resumed:,}")
 
-        if not (scorer.settings.cohort or outputs.report):
-            comparison = Comparison(scored())
-            return _write(scorer, outputs, lambda: comparison.marked(journal.replay()))
-        results = scorer.compared(list(scored()))
-        if outputs.report:
-            from onprompt.report import write_report
+        if scorer.settings.cohort or outputs.report:
+            results = scorer.compared(list(notes.noting(scored())))
+            tally = _write(scorer, outputs, lambda: results, notes)
+            if outputs.report:
+                from onprompt.report import write_report
 
-            write_report(outputs.report, results, scorer)
-        return _write(scorer, outputs, lambda: results)
+                write_report(outputs.report, results, scorer)
+        else:
+            comparison = Comparison(notes.noting(scored()))
+            tally = _write(scorer, outputs, lambda: comparison.marked(journal.replay()), notes)
+        if outputs.scores:
+            facts |= {**(given or {}), **notes.as_json(with_parts=check_task)}
+            write_record(outputs.scores, facts, tally, outputs.tables)
+    return tally
 
 
-def _write(scorer: Scorer, outputs: Outputs, results: Callable[[], Iterable[Result]]) -> Tally:
+def _write(
+    scorer: Scorer, outputs: Outputs, results: Callable[[], Iterable[Result]], notes: TaskNotes
+) -> Tally:
     tally, layout = Tally(), scorer.layout(outputs.kept)
 
     def counted() -> Iterator[Sequence[Cell]]:
         for result in results():
             tally.add(result.row)
+            notes.thresholds.add(result.row.threshold)
             yield layout.cells(result.row, result.extra)
 
     if outputs.sentences:
@@ -130,8 +117,4 @@ def _write(scorer: Scorer, outputs: Outputs, results: Callable[[], Iterable[Resu
     if outputs.parts:
         write_table(outputs.parts, PartRow._fields, chain.from_iterable(map(Result.part_rows, results())))
     write_table(outputs.scores, layout.header, counted())
-    if scores := outputs.scores:
-        record = _record(scorer) | {"finished": datetime.now(UTC).isoformat(), "essays": vars(tally)}
-        with replace_file(scores.with_name(f"{scores.name}.run.json")) as temporary:
-            temporary.write_text(json.dumps(record, indent=2, default=str) + "\n", encoding="utf-8")
     return tally

@@ -239,6 +239,7 @@ class Scorer:
         )
 
     def _conclude(self, plan: Plan, assessments: Sequence[Assessment]) -> list[Result]:
+        self.index.check()
         batch, marks = plan.batch, None
         if self.predictor:
             predicted = self.predictor(batch.texts, [batch.topics[own].task.prompt for own in batch.own])

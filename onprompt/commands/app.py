@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from onprompt import __version__
+from onprompt.output.terminal import shown
 
 SOME_UNSCORED = 1
 COULD_NOT_RUN = 2
@@ -55,7 +56,7 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 def say(message: str) -> None:
     """Tell the user something on standard error, which keeps standard output for results."""
-    print(message, file=sys.stderr)
+    print(shown(message), file=sys.stderr)
 
 
 def print_json(value: object) -> None:

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, is_dataclass
+from dataclasses import asdict, dataclass, is_dataclass, replace
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -175,3 +175,36 @@ class EssayOptions:
         columns = Columns(*names, tuple(keep), self.sheet)
         essays, tasks = read_inputs(self.essays, prompt, self.prompts, columns, skip, self.metadata)
         return essays, with_extras(tasks, points, passage)
+
+
+@dataclass(frozen=True)
+class ScoreCommand:
+    """A `score` command as its record keeps it. Relative paths start from `folder`."""
+
+    folder: Path
+    source: EssayOptions
+    scoring: ScoringOptions
+    expansion: ExpansionOptions
+    kept: tuple[str, ...]
+    written: tuple[Path, ...]
+
+    def as_json(self) -> dict[str, Any]:
+        """The judge's address loses any password or query, which may be a key."""
+        scoring = self.scoring
+        if scoring.judge:
+            from scoring.task.chat import Chat
+
+            scoring = replace(scoring, judge=Chat(scoring.judge.strip(), scoring.judge_model or "").address)
+        return asdict(replace(self, scoring=scoring))
+
+    @classmethod
+    def from_json(cls, stored: object) -> "ScoreCommand":
+        from pydantic import TypeAdapter, ValidationError
+
+        try:
+            return TypeAdapter(cls).validate_python(stored)
+        except ValidationError as error:
+            place = ".".join(map(str, error.errors()[0]["loc"]))
+            raise OnpromptError(
+                f"The record's command is damaged at {place}. Use the record as it was written."
+            ) from None

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from onprompt.commands.app import SOME_UNSCORED, IndexOption, app, say
-from onprompt.commands.options import EssayOptions, ExpansionOptions, ScoringOptions, grouped
+from onprompt.commands.options import EssayOptions, ExpansionOptions, ScoreCommand, ScoringOptions, grouped
 
 
 @app.command()
@@ -39,6 +39,7 @@ def score(
     from tqdm import tqdm
 
     from indexes.store.index import open_index
+    from onprompt.record import digests
     from onprompt.run import Outputs, score_to_files
     from onprompt.scorer import Scorer
 
@@ -48,8 +49,12 @@ def score(
     outputs.check(source.files)
     essays, tasks = source.read(outputs.kept, skip=outputs.files)
     scorer = Scorer.of(open_index(index), scoring.settings(expansion))
+    command = ScoreCommand(Path.cwd(), source, scoring, expansion, tuple(outputs.kept), tuple(outputs.files))
+    given = {"command": command.as_json(), "inputs": digests(source.files, outputs.files)} if output else {}
+    if parts and not scorer.settings.check_task:
+        say("Warning: without --check-task no judge is asked, so --parts calls no part met, and few missing.")
     with tqdm(desc="Scoring", unit=" essays", disable=None, leave=False) as bar:
-        tally = score_to_files(scorer, essays, tasks, outputs, scheduler, bar.update)
+        tally = score_to_files(scorer, essays, tasks, outputs, scheduler, bar.update, given)
     say(str(tally))
     if outputs.files:
         say(f"Wrote {', '.join(map(str, outputs.files))}.")

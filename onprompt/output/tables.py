@@ -1,20 +1,24 @@
 """Result tables as CSV, TSV, xlsx or JSON Lines."""
 
 import csv
+import errno
 import io
 import json
 import math
 import os
 import re
 import sys
-import tempfile
-from collections.abc import Callable, Iterable, Sequence
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 from indexes.errors import OnpromptError
-from indexes.store.atomic import check_writable, replace_file
+from indexes.store.atomic import check_writable, replace_file, scratch_folder
+from onprompt.output.terminal import shown
 from onprompt.reading.outputs import is_result_table
 
 Cell = str | int | float | bool | None
@@ -22,8 +26,11 @@ Rows = Iterable[Sequence[Cell]]
 
 XLSX_ROWS = 1_048_576
 XLSX_CELL_CHARACTERS = 32_767
+# A fixed date, so that the same rows give the same bytes.
+_CREATED = datetime(2000, 1, 1, tzinfo=UTC)
 
 _starts_formula = re.compile(r"[\t\r]|\s*[-=+@－＝＋＠]").match
+_is_negative_number = re.compile(r"-(?:[0-9]+(?:[.,][0-9]+)*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?%?").fullmatch
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -31,7 +38,7 @@ def _csv_cell(cell: Cell) -> str | int | None:
     if isinstance(cell, float):
         return f"{cell:z.6f}" if math.isfinite(cell) else ""
     if isinstance(cell, str):
-        return f"'{cell}" if _starts_formula(cell) else cell
+        return f"'{cell}" if _starts_formula(cell) and not _is_negative_number(cell) else cell
     if isinstance(cell, bool):
         return "true" if cell else "false"
     return cell
@@ -43,7 +50,14 @@ def _typed_cell(cell: Cell) -> Cell:
     return cell
 
 
-def write_csv(stream: TextIO, header: Sequence[str], rows: Rows, *, separator: str = ",") -> None:
+class _Terminal(io.TextIOBase):
+    """Standard output may reach a terminal, through a pipe too."""
+
+    def write(self, text: str) -> int:
+        return sys.stdout.write(shown(text))
+
+
+def write_csv(stream: io.TextIOBase, header: Sequence[str], rows: Rows, *, separator: str = ",") -> None:
     """Write CSV to a stream opened with `newline=""`. For Excel, encode it as "utf-8-sig"."""
     writer = csv.writer(stream, delimiter=separator)
     writer.writerow(map(_csv_cell, header))
@@ -63,14 +77,27 @@ def _write_json_lines(path: Path, header: Sequence[str], rows: Rows) -> None:
             stream.write(encode(dict(zip(header, map(_typed_cell, row), strict=True))) + "\n")
 
 
-def _write_workbook(path: Path, header: Sequence[str], rows: Rows) -> None:
+@contextmanager
+def _workbook(path: Path) -> Iterator[Any]:
+    """The sheet waits in a folder beside `path`, and is packed in memory: a full disk leaves no zip open."""
     import xlsxwriter
 
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        path.open("wb") as stream,
-        xlsxwriter.Workbook(stream, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}) as book,
-    ):
+    packed = io.BytesIO()
+    with scratch_folder(path.parent) as scratch:
+        book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        book.set_properties({"created": _CREATED})
+        try:
+            yield book
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            # These frames hold XlsxWriter's open zip, which would complain if it outlived `packed`.
+            traceback.clear_frames(error.args[0].__traceback__)
+            raise error.args[0] from None
+    path.write_bytes(packed.getbuffer())
+
+
+def _write_workbook(path: Path, header: Sequence[str], rows: Rows) -> None:
+    with _workbook(path) as book:
         sheet, bold = book.add_worksheet("onprompt"), book.add_format({"bold": True})
         sheet.freeze_panes(1, 0)
         for column, name in enumerate(header):
@@ -114,8 +141,8 @@ def _writer(path: Path) -> Callable[[Path, Sequence[str], Rows], None]:
     return _WRITERS[path.suffix.lower()]
 
 
-def _unwritable(path: Path, cause: str | None) -> OnpromptError:
-    return OnpromptError(f"Cannot write {path} ({cause}). Close it if it is open, or choose another place.")
+def _unwritable(path: Path, cause: str | None, fix: str = "Close it if it is open") -> OnpromptError:
+    return OnpromptError(f"Cannot write {path} ({cause}). {fix}, or choose another place.")
 
 
 def write_table(path: Path | None, header: Sequence[str], rows: Rows) -> None:
@@ -123,7 +150,7 @@ def write_table(path: Path | None, header: Sequence[str], rows: Rows) -> None:
     if path is None:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
-        write_csv(sys.stdout, header, rows)
+        write_csv(_Terminal(), header, rows)
         sys.stdout.flush()
         return
     write = _writer(path)
@@ -131,6 +158,8 @@ def write_table(path: Path | None, header: Sequence[str], rows: Rows) -> None:
         with replace_file(path) as temporary:
             write(temporary, header, rows)
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise _unwritable(path, error.strerror, "Any earlier file is whole. Make room") from error
         raise _unwritable(path, error.strerror) from error
 
 

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -94,3 +95,67 @@ def test_a_prompts_id_is_never_scored_as_its_text(fast_scorer, tmp_path):
 
 def test_numbers_alone_are_no_essay(either_scorer):
     assert either_scorer.score(["12345 678"], "cars").status.tolist() == ["empty"]
+
+
+def test_a_dataframe_comes_back_with_its_index_and_columns(fast_scorer):
+    own = pd.DataFrame(
+        {
+            "essay_id": [7, 8, 9],
+            "prompt_id": [1, 2, 1],
+            "text": ["Cars are loud.", "Rockets fly.", None],
+            "review": [1.5, None, 2],
+            "method": "pen",
+        },
+        index=[5, 3, 3],
+    )
+    frame = fast_scorer.score(own, prompts=pd.DataFrame({"prompt_id": [1, 2], "prompt": ["cars", "space"]}))
+    kept = ["essay_id", "prompt_id", "text", "review"]
+    pd.testing.assert_frame_equal(frame[kept], own[kept])
+    assert frame.input_method.tolist() == ["pen"] * 3
+    assert frame.status.tolist() == ["ok", "ok", "empty"]
+    assert frame.onprompt_review.dtype == "boolean"
+    assert frame.relevance.iloc[1] == fast_scorer.score(["Rockets fly."], "space").relevance[0]
+
+
+def test_a_threshold_decides_off_topic(sample_index, sample_essays):
+    frame = onprompt.score(sample_essays, "cars in cities", index=sample_index, fast=True, threshold=0.6)
+    assert set(frame.threshold) == {0.6}
+    assert frame.off_topic.tolist() == (frame.relevance < 0.6).tolist()
+    assert 0 < frame.off_topic.sum() < len(frame)
+    assert frame.review[frame.off_topic].all()
+
+
+def test_a_task_that_was_not_checked_never_looks_done(fast_scorer):
+    [row] = fast_scorer.score(["Cars are loud."], "Describe a car. Why is it loud?").itertuples()
+    assert (row.task_check, row.missing_parts) == ("not checked", "")
+    assert pd.isna(row.task_coverage)
+
+
+def test_own_points_are_checked_in_place_of_the_prompts(scorer, need):
+    need("ctranslate2")
+    text, points = (
+        "I drive a red car to work. It is old and loud.",
+        ["describe your car", "recommend a restaurant"],
+    )
+    frame = scorer.score_parts([text], "Write about your car.", points=points)
+    assert frame[["part", "verdict"]].to_numpy().tolist() == [[points[0], "met"], [points[1], "missing"]]
+    with pytest.raises(onprompt.OnpromptError, match="belong to one prompt"):
+        scorer.score(pd.DataFrame({"text": [text]}), prompts={"a": "cars", "b": "soup"}, points=points)
+
+
+def test_a_prompt_that_no_essay_used_is_reported(fast_scorer, caplog):
+    frame = pd.DataFrame({"prompt_id": ["Option A: Cars in town"], "text": ["Cars are loud."]})
+    assert fast_scorer.score(frame, prompts={"Option A": "cars", "Option B": "space"}).status.tolist() == [
+        "ok"
+    ]
+    assert "no essay was on the prompt 'Option B'." in caplog.text
+
+
+def test_a_users_encoder_and_expander_are_used(sample_index, encoder, scorer):
+    half = SimpleNamespace(encode=lambda texts: encoder.encode(texts)[:, :200])
+    mine = SimpleNamespace(name="mine", expand=lambda prompt, index: {"tram": 2.0})
+    essays = ["The tram is quiet and the traffic is loud.", "Soup is hot and tasty."]
+    frame = onprompt.score(essays, "cars", index=sample_index, encoder=half, method=mine)
+    assert frame.method[0] == "mine+encoder"
+    assert "tram" in frame.matched_terms[0]
+    assert frame.relevance[0] > frame.relevance[1] != scorer.score(essays, "cars").relevance[1]

@@ -10,6 +10,14 @@ from pathlib import Path
 
 import pytest
 
+from onprompt import Scorer
+from onprompt.essay import Essay
+from onprompt.journal import open_journal
+from onprompt.run import Outputs, score_to_files
+from scoring.task.judge import JudgeError
+from scoring.task.local import LocalJudge
+from scoring.task.task import Task
+
 ESSAYS = 24_000
 
 
@@ -35,7 +43,7 @@ def expected(cli, arguments, table):
     assert cli(*arguments, "-o", table.with_name("whole.csv")).returncode == 0
     written = table.with_name("whole.csv").read_bytes()
     assert written.count(b"\n") == ESSAYS + 1
-    assert written.endswith(b"Nearly the same as 0.\r\n")
+    assert b"Nearly the same as 0." in written.splitlines()[-1]
     return written
 
 
@@ -73,6 +81,55 @@ def test_a_killed_run_resumes_with_no_row_lost_or_doubled(cli, arguments, expect
     changed = cli(*arguments, "-o", tmp_path / "other.csv", "--terms", 5)
     assert changed.returncode == 0
     assert "Resumed" not in changed.stderr
+
+
+def test_a_damaged_batch_is_scored_again(cli, arguments, expected, tmp_path):
+    output = tmp_path / "out.csv"
+    with ExitStack() as stack:
+        start_and_let_it_get_going(stack, arguments, output)
+    for batch in (tmp_path / ".out.csv.partial").glob("[0-9a-f]*"):
+        content = batch.read_bytes()
+        batch.write_bytes(content[:100] + bytes(50) + content[150:])
+    assert "Resumed" not in cli(*arguments, "-o", output).stderr
+    assert output.read_bytes() == expected
+    assert {path.name for path in tmp_path.iterdir()} == {"out.csv", "out.csv.run.json"}
+
+
+@pytest.mark.parametrize("options", [("--cohort", "-o", "r.csv"), ("--report", "r.html")])
+def test_a_second_run_on_one_output_is_refused(cli, arguments, tmp_path, options):
+    with open_journal([tmp_path / options[-1]], ""):
+        done = cli(*arguments, *options, cwd=tmp_path)
+    assert done.returncode == 2
+    assert f"Another run is writing {options[-1]}" in done.stderr
+
+
+def test_a_judged_run_with_a_report_resumes_after_a_failure(
+    sample, sample_index, tmp_path, need, monkeypatch, caplog
+):
+    need("ctranslate2")
+    scorer, decide, asked = Scorer(sample_index, check_task=True), LocalJudge.decide, []
+    essays = [Essay(str(n), f"Cars are loud. We should ban {n} of them.") for n in range(6)]
+
+    def run(name):
+        outputs = Outputs(
+            tmp_path / f"{name}.csv", report=tmp_path / f"{name}.html", parts=tmp_path / f"{name}.jsonl"
+        )
+        score_to_files(scorer, essays, Task("Should cars be banned?"), outputs)
+        return [path.read_bytes() for path in outputs.files]
+
+    def failing_once(judge, cases):
+        asked.append(cases)
+        if len(asked) == 5:
+            raise JudgeError("The judge is down.")
+        return decide(judge, cases)
+
+    whole = run("whole")
+    monkeypatch.setattr(LocalJudge, "decide", failing_once)
+    with pytest.raises(JudgeError):
+        run("broken")
+    assert not (tmp_path / "broken.csv").exists()
+    assert run("broken") == whole
+    assert "Resumed: 4 essays" in caplog.text
 
 
 @pytest.fixture(scope="module")
@@ -122,6 +179,17 @@ def test_a_cluster_gives_the_local_scores_and_sentences(
     local = cli(*command, "--sentences", tmp_path / "local.csv")
     remote = cli(*command, "--sentences", tmp_path / "remote.csv", "--scheduler", cluster[0])
     assert remote.returncode == 0, remote.stderr
+    assert remote.stdout == local.stdout
+    assert (tmp_path / "remote.csv").read_bytes() == (tmp_path / "local.csv").read_bytes()
+
+
+def test_a_cluster_gives_the_local_verdicts(cli, cluster, need, sample, sample_index, tmp_path):
+    need("ctranslate2")
+    essay = sample / "essays" / "city_cars" / "essay_01.txt"
+    command = ["score", essay, "--prompt", "Should cars be banned?", "--index", sample_index, "--check-task"]
+    local = cli(*command, "--parts", tmp_path / "local.csv")
+    remote = cli(*command, "--parts", tmp_path / "remote.csv", "--scheduler", cluster[0])
+    assert "flan-t5-base" in remote.stdout
     assert remote.stdout == local.stdout
     assert (tmp_path / "remote.csv").read_bytes() == (tmp_path / "local.csv").read_bytes()
 

@@ -14,7 +14,7 @@ from onprompt.output.tables import check_output, write_csv, write_table
 
 HEADER = ["id", "student", "score", "words", "off_topic", "note"]
 ROW = ["007", 'José, "Jo"\nRuiz', -1 / 3, 12, False, None]
-FORMULAS = ["=1+1", "+1", "-2", "@SUM(A1)", "\tx", " =1", "{=1}", "<r><t>x</t></r>", "http://example.org"]
+FORMULAS = ["=1+1", "+1", "-2+3", "@SUM(A1)", "\tx", " =1", "{=1}", "<r><t>x</t></r>", "http://example.org"]
 
 
 @pytest.mark.parametrize(("name", "separator"), [("a.CSV", ","), ("a.tsv", "\t")])
@@ -110,3 +110,29 @@ def test_an_earlier_result_among_the_essays_may_be_replaced(tmp_path, suffix):
         [["a", "p", "ok", 0.5, False, ""]],
     )
     check_output(path, [tmp_path])
+
+
+def test_a_negative_number_stays_a_number(tmp_path):
+    write_table(tmp_path / "t.csv", ["mark"], [["-3"], ["-0,5"], ["-3+A1"]])
+    assert (tmp_path / "t.csv").read_text("utf-8-sig").split() == ["mark", "-3", '"-0,5"', "'-3+A1"]
+
+
+@pytest.mark.parametrize(("rows", "limit"), [(20_000, 50_000), (1, 3000)])
+def test_a_full_disk_leaves_the_earlier_workbook_whole_and_says_one_line(tmp_path, rows, limit):
+    pytest.importorskip("resource")
+    (tmp_path / "t.xlsx").write_text("earlier")
+    script = f"""if True:
+        import pathlib, resource, sys
+        from onprompt import OnpromptError
+        from onprompt.output.tables import write_table
+        resource.setrlimit(resource.RLIMIT_FSIZE, ({limit}, {limit}))
+        try:
+            write_table(pathlib.Path(sys.argv[1]), ["n"], ([n] for n in range({rows})))
+        except OnpromptError as error:
+            sys.exit(str(error))"""
+    done = subprocess.run(
+        [sys.executable, "-B", "-c", script, tmp_path / "t.xlsx"], capture_output=True, text=True
+    )
+    [line] = done.stderr.splitlines()
+    assert "Make room" in line
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
