@@ -31,6 +31,8 @@ _AFFECTS_TERMS = re.compile(
     r"[-\u00ad\u2010\u2011@_{](?:(?<=[@_])|(?<=\{)[A-Za-z_ ]{0,20}|[ \t]*[\n\r\f]\s*)"
     rf"(?:{_LINE_HYPHEN}|\{{[A-Za-z_ ]{{0,20}}|[^ ])*+"
 )
+# Most essays have a hyphen, and few have one that ends a line. A search for one character is the faster.
+_ends_line = re.compile(r"-[ \t]*[\n\r\f]").search
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,7 @@ def for_analyser(text: str) -> str:
     """A text with the same words as `clean(text)`. It cleans only where it must, which `--fast` relies on."""
     if not text.isascii():
         text = text.replace("\x91", "'").replace("\x92", "'")
-    if not any(map(text.__contains__, "-\u00ad\u2010\u2011@_{")):
+    if not (any(map(text.__contains__, "\u00ad\u2010\u2011@_{")) or ("-" in text and _ends_line(text))):
         return text
     parts, done = [], 0
     for match in _AFFECTS_TERMS.finditer(text):

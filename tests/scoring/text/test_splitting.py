@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indexes.analysis.analyser import words
-from scoring.text.cleaning import clean, for_analyser
+from scoring.text.cleaning import clean, clean_with_offsets, for_analyser
 from scoring.text.sentences import LONGEST_SENTENCE, split_sentences
 
 PIECES = [
@@ -160,3 +160,12 @@ def test_cleaning_twice_changes_no_word(text):
 def test_a_sentences_offsets_hold_its_words(text):
     for each in split_sentences(text):
         assert words(clean(text[each.start : each.end])) == words(each.text)
+
+
+@given(learner_text)
+def test_offsets_keep_their_order_both_ways(text):
+    cleaned = clean_with_offsets(text)
+    back = [cleaned.original_offset(at) for at in range(len(cleaned.text) + 1)]
+    forth = [cleaned.clean_offset(at) for at in range(len(text) + 1)]
+    assert (back, forth) == (sorted(back), sorted(forth))
+    assert (back[-1], forth[-1]) == (len(text), len(cleaned.text))
