@@ -26,6 +26,8 @@ _UNSEEN = frozenset(
 _TYPED_MARKER = re.compile(r"^(?:[•◦▪·–]|\d{1,2}[.)])\t", re.MULTILINE)
 _ASIDES = frozenset({"footnote", "shptxt"})
 _BREAKS = frozenset({"cell", "nestcell", "row", "column"})
+# Word nests groups about ten deep.
+_DEEPEST = 10_000
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,8 @@ def _visible_source(source: str) -> str:
         skip, to_skip = 0, skip
         if token == "{":
             stack.append(group)
+            if len(stack) > _DEEPEST:
+                raise damaged("RTF")
         elif token == "}":
             group = stack.pop()
             if not stack:
