@@ -21,6 +21,7 @@ from onprompt.reading.understood import Understood
 
 _SETTINGS = ("id", "prompt_id", "prompt", "student")
 _EXTENSION = re.compile(r"\.(?:[a-z]{2,4}|markdown|xhtml)$")
+_DOCUMENT = re.compile(r"\.(?:txt|md|html?|docx|odt|rtf|pdf)$", re.IGNORECASE)
 # The key columns travel among the kept ones, under names that no header has.
 _KEY = "\0"
 
@@ -54,6 +55,17 @@ def _agreement(essay_id: str, name: str) -> tuple[bool, int, bool] | None:
 def _person(name: str) -> str:
     """The same for "Ann Lee" and "Lee, Ann". Moodle's worksheet calls its student 12 "Participant 12"."""
     return " ".join(sorted(_plain(name).removeprefix("participant ").replace(",", " ").split()))
+
+
+def _file_column(table: Table) -> int | None:
+    """The first column that holds the names of documents, whatever its header."""
+    for place, name in enumerate(table.header):
+        cells = table.column(place)
+        if cells and all(map(_DOCUMENT.search, cells)):
+            if _DOCUMENT.search(name.strip()):
+                raise FileProblem(checks.BAD_TABLE, "The first row names a file. Add a header row above it.")
+            return place
+    return None
 
 
 class Metadata:
@@ -97,6 +109,8 @@ class Metadata:
         places = dict(layout.places)
         if columns.id:
             places.pop("file", None)
+        elif "file" not in places and (named := _file_column(table)) is not None:
+            places["file"] = named
         if not {"file", "id"} & places.keys():
             places["id"] = next(place for place, name in enumerate([*keys, "."]) if name) % len(keys)
         # ICLE calls its prompts titles.
@@ -127,7 +141,9 @@ class Metadata:
             if fits:
                 best = max(fit for fit, _ in fits)
                 return [row for fit, row in fits if fit == best]
-        people = () if self._by_name["file"] else (essay.platform_id, essay.student)
+        # A teacher may call each file after its student.
+        stem = _path(essay.essay_id)[0][-1].replace("_", " ")
+        people = () if self._by_name["file"] else (essay.platform_id, essay.student, stem * (" " in stem))
         return next(filter(None, (self._by_person.get(_person(person)) for person in people)), [])
 
     def _joined(self, essay: Essay, row: Essay) -> Essay:

@@ -10,7 +10,7 @@ from onprompt.reading.tables.cells import cell_text
 
 _NAME = re.compile(r"[^:：\n]{1,20}[:：] ?(?P<student>.*?) ?\((?P<id>[^()\n]+)\) *\n")
 _LABEL = re.compile(r"\n\n[^:：\n<>]{1,40}[:：] *\n")
-_NOTHING_TYPED = re.compile(r"(?:there is )?no (?:\w+ ){0,3}text\b[^\n]*", re.IGNORECASE)
+_NOTHING_TYPED = re.compile(r"(?:there is )?no (?:\w+ ){0,3}text\b[^\n]{0,40}(?:\n\n|$)", re.IGNORECASE)
 _ATTACHED = re.compile(r"_\d{4}(?:-\d\d){5}_")
 
 
@@ -33,5 +33,5 @@ def read_receipt(text: str) -> Receipt | None:
     typed, has_files = text[labels[0].end() : end].strip(), bool(_ATTACHED.search(text, end))
     # Blackboard says in one plain sentence that nothing was typed. Its editor writes HTML.
     is_notice = has_files and "<" not in typed and "\n" not in typed and len(typed.split()) < 20
-    typed = "" if is_notice or _NOTHING_TYPED.fullmatch(typed) else cell_text(typed)
+    typed = "" if is_notice or _NOTHING_TYPED.match(typed) else cell_text(typed)
     return Receipt(name["student"], name["id"], typed, has_files)

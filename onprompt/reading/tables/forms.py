@@ -33,6 +33,7 @@ _AROUND_NAME = re.compile(
 )
 # Quizzes in Google Forms and Microsoft Forms repeat each question over the teacher's marks and remarks.
 _MARKING = re.compile(r"^(?:Points|Feedback) - |\[(?:Score|Feedback)\]$")
+_OVER_CHOICES = re.compile(r"(?:essay)?(?:task|option|choice|question|topic)(?:no|number|chosen)?")
 _CODE = re.compile(r"[A-Z]+\d[\w.]*")
 _CANVAS_QUESTION_ID = re.compile(r"^\d+: ")
 _NUMBERED_ANSWER = re.compile(r"(?:response|answer)(\d+)")
@@ -110,12 +111,12 @@ def choice_column(table: Table, free: Sequence[int], prompt_ids: Collection[str]
     """The column in which students say which prompt they answered."""
 
     def names_prompts(place: int) -> bool:
-        # A bare number or letter is as likely a mark or a class.
-        cells = table.column(place)[:20]
+        # A bare number or letter is as likely a mark or a class, unless its header says otherwise.
+        cells, is_headed = table.column(place)[:20], _OVER_CHOICES.fullmatch(key(label(table, place)))
         named = [
             cell
             for cell in cells
-            if len(cell) > 1 and not is_value(cell) and match_prompt_id(cell, prompt_ids)
+            if (is_headed or (len(cell) > 1 and not is_value(cell))) and match_prompt_id(cell, prompt_ids)
         ]
         return len(named) > len(cells) / 2
 

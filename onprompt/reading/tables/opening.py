@@ -48,6 +48,8 @@ def open_table(
             # A workbook is read by seeking, which is slow inside a zip.
             is_small = isinstance(stream, zipfile.ZipExtFile) or signature != checks.ZIP_SIGNATURE
             yield read_workbook(io.BytesIO(file.read()) if is_small else stream, roles, sheet, preferred)
+        elif file.suffix == ".xls" and signature.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"<"):
+            raise checks.FileProblem(checks.UNSUPPORTED, "It is HTML or XML. Open it and save it as xlsx.")
         elif file.suffix in _JSON:
             yield read_json_lines(stream)
         else:

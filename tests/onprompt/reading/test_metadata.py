@@ -88,6 +88,7 @@ def test_columns_come_from_whichever_table_has_them(joined):
         ("file,group\na.txt,x", "index.csv: There is no column 'mark'"),
         ("file,mark", "no rows"),
         ("file,mark\na,1,2", "Row 2"),
+        ("a.txt,mark\nb.txt,4", "Add a header row"),
     ],
 )
 def test_a_bad_table_stops_the_run(joined, table, said):
@@ -98,3 +99,11 @@ def test_a_bad_table_stops_the_run(joined, table, said):
 def test_a_folder_of_tables_serves_its_own_columns(joined):
     (essay,), _ = joined({"9b/essays.csv": "id,text,mark\n1,Cars.,4"}, "id,name\n1,Ann", Columns(keep="mark"))
     assert (essay.student, essay.extra) == ("Ann", {"mark": "4"})
+
+
+@pytest.mark.parametrize(
+    "table", ["Name,Handed in,Task\nAnn Lee,Ann_Lee.txt,2", "Class,First name,Last name,Option\n9B,Ann,Lee,2"]
+)
+def test_a_teachers_own_list_joins_by_what_it_holds(joined, table):
+    (essay,), notes = joined({"Ann_Lee.txt": CARS}, table, prompt_ids={"1", "2"})
+    assert (essay.student, essay.prompt_id, notes) == ("Ann Lee", "2", [])

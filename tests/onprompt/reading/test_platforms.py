@@ -158,3 +158,9 @@ def test_a_zip_cut_off_anywhere_says_so(tmp_path, method):
     for length in range(4, len(whole), 37):
         (essay,) = read_essays([fill(tmp_path, {"all.zip": whole[:length]}) / "all.zip"])
         assert (essay.essay_id, essay.status, "cut off" in essay.message) == ("all.zip", "corrupt", True)
+
+
+def test_a_comment_on_a_receipt_is_no_essay_even_if_it_has_labels(handed_in):
+    files = attempt(ENGLISH, "Ann Lee", "alee", file=CARS)
+    files = {name: text.replace("late.", "late.\r\n\r\nReason:\r\nFlu.") for name, text in files.items()}
+    assert rows(handed_in(files)) == [("Ann Lee", "alee", "ok", CARS)]

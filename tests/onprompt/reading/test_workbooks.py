@@ -99,6 +99,10 @@ def test_any_workbook_is_read_with_its_ids_as_shown(tmp_path, name):
     assert found == [(row, shown, CARS) for row, (_, _, shown) in enumerate(IDS, 4)]
 
 
+def test_a_web_page_called_xls_names_its_cause(read):
+    assert "save it as xlsx" in read("export.xls", f"<table><tr><td>text<tr><td>{SOUP}</table>").message
+
+
 def test_tab_separated_text_called_xls(read):
     assert read("export.xls", f"id\ttext\n1\t{SOUP}").text == SOUP
 
