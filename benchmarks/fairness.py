@@ -8,6 +8,7 @@ import pandas as pd
 import onprompt
 from benchmarks.page import INDEX, SHARED, WORK, publish, table
 from benchmarks.sets import stored_vectors
+from onprompt.evaluation.fairness import FEWEST_ESSAYS
 from onprompt.evaluation.metrics import Estimate
 
 COLUMNS = ("gender", "grade", "race_ethnicity", "ses")
@@ -17,6 +18,8 @@ HEADER = ("Group", "Essays", "Mean relevance", "Gap on the same prompts", "Off t
 
 def _shown(row: Any, figure: str) -> str:
     estimate = Estimate(*(getattr(row, figure + end) for end in ("", "_low", "_high")))
+    if pd.isna(estimate.value):
+        return "too few shared prompts"
     return estimate.show(percent=not figure.startswith("relevance"))
 
 
@@ -28,6 +31,15 @@ def _finding(groups: pd.DataFrame, figure: str) -> str:
         for name, gap in zip(clear.label, clear[f"{figure}_gap"], strict=True)
     ]
     return f"- Clear gaps in {FIGURES[figure]}: {'; '.join(gaps) or 'none'}."
+
+
+def _most_flagged(groups: pd.DataFrame) -> str:
+    most, least = (groups.loc[each] for each in (groups.off_topic.idxmax(), groups.off_topic.idxmin()))
+    apart = " It has prompts of its own, which may be the cause." * bool(pd.isna(most.off_topic_gap))
+    return (
+        f"- Most often off topic: {most.label}, {most.off_topic:.1%}, against {least.off_topic:.1%} for "
+        f"{least.label}.{apart}"
+    )
 
 
 def main() -> None:
@@ -43,7 +55,7 @@ def main() -> None:
             index=INDEX,
             report=WORK / "fairness.html",
         )
-    groups = every.dropna(subset="relevance_gap")
+    groups = every[every.essays >= FEWEST_ESSAYS]
     forms = {"grade": "Grade {}", "length in words": "{} words"}
     groups = groups.assign(label=[forms.get(row.by, "{}").format(row.group) for row in groups.itertuples()])
     rows = [
@@ -51,13 +63,13 @@ def main() -> None:
         + [_shown(row, figure) for figure in ("relevance_gap", "off_topic", "review")]
         for row in groups.itertuples()
     ]
-    findings = "\n".join(_finding(groups, figure) for figure in FIGURES)
+    findings = "\n".join([*(_finding(groups, figure) for figure in FIGURES), _most_flagged(groups)])
     publish(
         "fairness",
         f"""## Fairness
 
 `make bench ONLY=fairness`: `evaluate fairness` on the {every.attrs["essays"]:,} essays of ellipse_titles. \
-{len(every) - len(groups)} groups are too small to compare.
+{len(every) - len(groups)} groups under {FEWEST_ESSAYS} essays are not shown.
 A gap is to the other essays on the same prompts, and is clear if its interval excludes 0, as one in twenty \
 does by chance.
 No essay is labelled for relevance, so a gap may lie in the writing or in the scoring.

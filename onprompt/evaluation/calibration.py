@@ -95,6 +95,8 @@ def _outcome(chosen: RuleFigures, scored: Scored, tolerated: float) -> Iterator[
     reasons = scored.flag_counts + Counter({"no score": len(scored.unscored)})
     others = ", ".join(f"{name} {raised / count:.1%}" for name, raised in reasons.most_common(3))
     yield f"{review:.1%} of all essays would go to review.{f' Other reasons: {others}.' * bool(others)}"
+    if reasons["too_short"] > count / 2:
+        yield "Most are too_short. If answers are meant to be short, lower --min-words, here and in `score`."
     if missed > 0.5:
         yield "Warning: it misses most of the off-topic essays. Do not rely on it alone to find them."
 

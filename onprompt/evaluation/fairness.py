@@ -13,7 +13,7 @@ from onprompt.evaluation.labels import labels_of, unclear_labels
 from onprompt.evaluation.marks import Read
 from onprompt.evaluation.metrics import Estimate, Floats, Truths
 from onprompt.evaluation.plots import Plot, distributions
-from onprompt.evaluation.rates import gap, mean, rate
+from onprompt.evaluation.rates import gap, mean, pairs, rate
 from onprompt.evaluation.scored import Run, Scored, read_columns
 from onprompt.marked import leave_out
 from onprompt.settings import Settings
@@ -59,7 +59,7 @@ def compare_groups(
             return rate(hits[among], prompts[among])
 
         def difference(values: Floats | Truths) -> Estimate:
-            enough = FEWEST_ESSAYS <= members.sum() <= len(members) - FEWEST_ESSAYS
+            enough = pairs(members, prompts) >= FEWEST_ESSAYS
             return gap(values.astype(np.float64), members, prompts) if enough else Estimate(None)
 
         return GroupFigures(
@@ -99,7 +99,7 @@ def _summary(rows: Sequence[GroupFigures]) -> Iterator[str]:
     if unknown := sum(row.relevance_gap.value is None for row in rows):
         yield (
             f"{unknown} of the {len(rows)} groups could not be compared. That takes {FEWEST_ESSAYS} "
-            f"essays in the group and {FEWEST_ESSAYS} outside it, with prompts in common."
+            "essays in the group, each matched by one outside it on the same prompt."
         )
 
 

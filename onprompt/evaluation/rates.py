@@ -69,6 +69,14 @@ def mean(values: Floats, prompts: Rows) -> Estimate:
     return Estimate(*(float(np.clip(values.mean() + each, 0, 1)) for each in (0, -reach, reach)))
 
 
+def pairs(members: Truths, prompts: Rows) -> int:
+    """How many of a group's essays can each be matched with one outside it on the same prompt.
+
+    A gap rests on these alone. Where each grade is set its own prompts, they are a few misfiled essays.
+    """
+    return int(np.minimum(np.bincount(prompts, members), np.bincount(prompts, ~members)).sum())
+
+
 def gap(values: Floats, members: Truths, prompts: Rows) -> Estimate:
     """How far a group's values lie above those of the other essays on the same prompts.
 

@@ -78,6 +78,14 @@ def test_a_prompt_that_takes_the_false_alarms_is_named(labelled, genre_prompts, 
     assert "100% of the on-topic essays for 'What does the red cross mean?'" in table.attrs["summary"][-1]
 
 
+def test_short_answers_that_would_all_go_to_review_get_advice(calibrated, labelled):
+    advised = [
+        any("lower --min-words" in line for line in calibrated(labelled, min_words=words).attrs["summary"])
+        for words in (1, 1000)
+    ]
+    assert advised == [False, True]
+
+
 def test_a_threshold_from_one_prompt_is_said_to_hold_for_no_other(labelled, genre_prompts, sample_index):
     frame = labelled.assign(stray=labelled.index >= 140)
     table = calibrate(frame, genre_prompts.prompt[0], label_column="stray", index=sample_index, fast=True)

@@ -51,3 +51,16 @@ def test_a_planted_gap_is_found_with_the_figures_that_score_gives(labelled, genr
         f"{groups.relevance_gap.isna().sum()} of the 8 groups could not"
     )
     assert table[table.by == "length in words"].essays.sum() == 150
+
+
+def test_groups_set_their_own_prompts_get_no_gap_from_one_misfiled_essay(
+    genre_essays, genre_prompts, sample_index
+):
+    frame = genre_essays.assign(grade=np.where(genre_essays.index < 75, 8, 11))
+    frame.loc[0, "prompt_id"] = frame.prompt_id[149]
+    options = {"prompts": genre_prompts, "index": sample_index, "fast": True}
+    table = onprompt.evaluate("fairness", frame, group_column="grade", **options)
+    grades = table[table.by == "grade"]
+    assert grades.essays.tolist() == [75, 75]
+    assert grades.reindex(columns=["relevance_gap", "off_topic_gap"]).isna().all(axis=None)
+    assert "could not be compared" in table.attrs["summary"][-1]
