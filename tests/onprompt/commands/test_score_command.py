@@ -32,7 +32,7 @@ def test_the_command_writes_the_apis_numbers_and_a_record(score, scorer, sample,
     assert "12 scored (3 off topic, 2 flagged), 0 unreadable" in done.stderr
     assert {path.name for path in tmp_path.iterdir()} == {"s.csv", "s.csv.run.json", "t.csv"}
     for name, expected in (("s.csv", scorer.score), ("t.csv", scorer.score_sentences)):
-        written = pd.read_csv(tmp_path / name, keep_default_na=False)
+        written = pd.read_csv(tmp_path / name, keep_default_na=False, na_values={"task_coverage": ""})
         pd.testing.assert_frame_equal(
             written, expected(inputs[0], prompts=inputs[1]), check_dtype=False, atol=1e-9
         )
