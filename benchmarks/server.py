@@ -11,7 +11,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import cycle, islice, takewhile
@@ -31,7 +31,8 @@ SETS = ("ellipse", "persuade", "asap2")
 WORDS = 300
 TIMED = 50
 CLIENTS = 16
-SECONDS = 60
+JUDGED = 4
+SECONDS = 30
 # Enough to fill the encoder's cache of sentences, which has a fixed size.
 SETTLING = 700
 MB = 1e6
@@ -68,7 +69,7 @@ def _serving() -> Iterator[tuple[httpx.Client, psutil.Process]]:
             said = "".join(takewhile(lambda line: "Ctrl-C" not in line, server.stderr or ()))
             if not (url := re.search(r"http://[\d.:]+", said)):
                 raise RuntimeError(f"The server did not start:\n{said}")
-            with httpx.Client(base_url=url[0], timeout=60, trust_env=False) as client:
+            with httpx.Client(base_url=url[0], timeout=300, trust_env=False) as client:
                 yield client, psutil.Process(server.pid)
         finally:
             server.terminate()
@@ -109,6 +110,24 @@ def _crowd(
     return [answer for each in clients for answer in each.result()], memory
 
 
+def _draft(client: httpx.Client, essay: Essay, path: str = "/page/draft") -> float:
+    return _timed(client, path, {"prompt": essay.prompt, "text": essay.text})[0]
+
+
+def _drafts_while_judging(client: httpx.Client, essays: Iterator[Essay]) -> list[float]:
+    """One writer's waits for shading, while others keep the judge busy."""
+    others, own = list(islice(essays, JUDGED)), list(islice(essays, TIMED + 1))
+    _draft(client, own.pop(), "/page/checklist")  # Loads the judge.
+    with ThreadPoolExecutor(JUDGED) as pool:
+        asked = [pool.submit(_draft, client, essay, "/page/checklist") for essay in others]
+        waits = [
+            _draft(client, essay) for essay in takewhile(lambda _: not all(map(Future.done, asked)), own)
+        ]
+    for each in asked:
+        each.result()
+    return waits
+
+
 def _wrong(answers: Sequence[Answer]) -> int:
     """How many differ from the command line's row in any column that both have."""
     essays = {answer.essay.essay_id: answer.essay for answer in answers}
@@ -122,8 +141,9 @@ def _wrong(answers: Sequence[Answer]) -> int:
     wrong = 0
     for answer in answers:
         row = rows[answer.essay.essay_id]
-        # A near-duplicate of another request's essay is known only to the command line, which has both.
-        unshared = {"student", "prompt_id", *(("flags", "message") * ("near_duplicate" in row["flags"]))}
+        # Only the command line has the other requests' essays to compare with.
+        compared = bool(re.search("near_duplicate|low_for_prompt", row["flags"]))
+        unshared = {"student", "prompt_id", *(("flags", "message", "review") * compared)}
         if scored := answer.scores:
             wrong += any(scored[name] != row[name] for name in row.keys() - unshared)
     return wrong
@@ -144,39 +164,36 @@ def main() -> None:
         prompts = dict.fromkeys(essay.prompt for essay in pool)
         cold = [_timed(client, "/api/expand", {"prompt": prompt})[0] for prompt in prompts]
         alone = [_score(client, essay) for essay in islice(essays, TIMED)]
-        drafts = [{"prompt": essay.prompt, "text": essay.text} for essay in islice(essays, TIMED)]
-        written = [_timed(client, "/page/draft", draft)[0] for draft in drafts]
-        at_start = process.memory_info().rss
+        written = [_draft(client, essay) for essay in islice(essays, TIMED)]
         with ThreadPoolExecutor(CLIENTS) as clients:
             settling = list(clients.map(lambda essay: _score(client, essay), islice(essays, SETTLING)))
         crowd, memory = _crowd(client, essays, process)
+        beside_judge = (
+            _drafts_while_judging(client, essays) if client.get("/api/info").json()["judge"] else []
+        )
     times = [
         _times("A new prompt, `/api/expand`", cold),
         _times("One client, `/api/score` with feedback", [each.seconds for each in alone]),
         _times("One client, the writer's page", written),
+        *([_times(f"The same, while the judge reads {JUDGED} drafts", beside_judge)] if beside_judge else []),
         _times(
             f"{CLIENTS} clients for {SECONDS} s, `/api/score` with feedback", [each.seconds for each in crowd]
         ),
     ]
     errors = sum(answer.scores is None for answer in [*alone, *settling, *crowd])
-    first, middle, last = (f"{size / MB:,.0f}" for size in (memory[0], memory[len(memory) // 2], memory[-1]))
     publish(
         "server",
         f"""## Server
 
 `make bench ONLY=server`. Each request has the next of {len(pool):,} essays, cut to {WORDS} words, from
 {", ".join(f"`{name}`" for name in SETS)}.
-The encoder is on, and the clients share the server's cores. The target for one client is 200 ms.
+The encoder is on, and the clients share the server's cores.
 
 {table(("Requests", "Number", "Median, ms", "95th percentile, ms", "Slowest, ms"), times)}
 
-| Under {CLIENTS} clients | |
-| --- | --- |
-| Essays a second | {len(crowd) / SECONDS:.1f} |
-| Errors | {errors} |
-| Answers that differ from `onprompt score` | {_wrong([*alone, *crowd])} |
-| Resident memory before {SETTLING} essays that fill the caches, MB | {at_start / MB:,.0f} |
-| Then at the start, middle and end of the {SECONDS} s, MB | {first}, {middle}, {last} |
+Under {CLIENTS} clients: {len(crowd) / SECONDS:.1f} essays a second, {errors} errors, and
+{_wrong([*alone, *crowd])} answers that differ from `onprompt score`. With its caches full, and before the
+judge loads, the server's memory went from {memory[0] / MB:,.0f} to {memory[-1] / MB:,.0f} MB.
 """,
     )
 

@@ -5,6 +5,7 @@ import io
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
+from typing import cast
 
 from onprompt import __version__
 from onprompt.output.tables import Cell, write_csv
@@ -77,6 +78,16 @@ def _prompt_view(members: Sequence[Result], essays: Sequence[View]) -> View:
     }
 
 
+def _name_twins(views: Sequence[View], results: Sequence[Result]) -> None:
+    """A row's message knows a near-duplicate by its id, and a teacher by its student."""
+    students = {f"{each.row.essay_id}.": each.row.student for each in results}
+    for view in views:
+        for reason in cast(list[dict[str, str]], view["reasons"]):
+            twin = reason["message"].partition(" as ")[2]
+            if reason["name"] == "near_duplicate" and (student := students.get(twin)):
+                reason["message"] += f" That one is by {student}."
+
+
 def report_view(results: Sequence[Result], scorer: Scorer) -> View:
     """Each essay carries its own line of the CSV, so the two cannot disagree."""
     layout = scorer.layout(tuple(dict.fromkeys(name for each in results for name in each.extra)))
@@ -84,6 +95,7 @@ def report_view(results: Sequence[Result], scorer: Scorer) -> View:
         essay_view(each) | {"place": at, "key": key, "csv": _csv_line(layout.cells(each.row, each.extra))}
         for at, (each, key) in enumerate(zip(results, _keys(results), strict=True))
     ]
+    _name_twins(views, results)
     places: dict[Task | None, list[int]] = defaultdict(list)
     for at, result in enumerate(results):
         places[result.topic.task if result.topic else None].append(at)

@@ -70,7 +70,7 @@ def _pairing_view(scorer: Scorer, pairing: Pairing) -> View:
         "prompts": prompts,
         "morePrompts": len(pairing.groups) - len(prompts),
         "unreadCount": len(unread),
-        "unread": [(each.essay_id, each.message) for each in unread[:_MOST_LINES]],
+        "unread": [(each.student or each.essay_id, each.message) for each in unread[:_MOST_LINES]],
         "scorable": sum(len(essays) for key, essays in pairing.groups.items() if key not in refused),
         "canLearn": can_learn_from_class(pairing),
     }
@@ -79,6 +79,7 @@ def _pairing_view(scorer: Scorer, pairing: Pairing) -> View:
 def _question(unclear: UnclearTable, for_prompts: bool) -> View:
     return {
         "forPrompts": for_prompts,
+        "file": unclear.file,
         "setting": unclear.setting,
         "choices": list(dict.fromkeys((*unclear.candidates, *unclear.choices))),
         "message": page_message(unclear),

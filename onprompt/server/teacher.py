@@ -35,12 +35,13 @@ async def _scoring(client: Client, scorer: Scorer, essays: list[Essay]) -> Async
     """Progress, and then all that the page can show or save: there is nothing to come back for."""
     results: list[Result] = []
     now, failure = scorer, ""
-    yield {"done": 0, "total": len(essays)}
+    readable = [each.status == OK for each in essays]
+    yield {"done": 0, "total": sum(readable)}
     while rest := essays[len(results) :]:
         try:
             async for batch in client.batches(now, rest, None, detail=True):
                 results += batch
-                yield {"done": len(results), "total": len(essays)}
+                yield {"done": sum(readable[: len(results)]), "total": sum(readable)}
         except JudgeError as error:
             # What is finished stays, and the rest is scored without the judge.
             now, failure = scorer.varied(check_task=False), page_message(error)

@@ -35,8 +35,9 @@ class Draft(Strict):
 def _feedback(scorer: Scorer, draft: Draft) -> View:
     """All but the judge's verdicts. A prompt with no topic words gets no `essay`."""
     task = draft.task
-    answer: View = {"essay": None, "words": len(draft.text.split()), "checklist": unchecked_view(task)}
-    if not unchecked_view(task)["parts"]:
+    unchecked = unchecked_view(task)
+    answer: View = {"essay": None, "words": len(draft.text.split()), "checklist": unchecked}
+    if not unchecked["parts"]:
         # Too many points cost the writer only the checklist.
         task = replace(task, points=())
     try:

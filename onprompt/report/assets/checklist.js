@@ -24,7 +24,8 @@ function partList(parts, { forWriter = false, onPick, below } = {}) {
         onPick && part.evidence
           ? el("a.part", { href: "#", role: "button", "data-key": `part-${at}`, onclick: pick(at), onkeydown: pick(at) }, part.part)
           : el("span.part", part.part),
-        el("div.verdict-name", verdictName(part.verdict, forWriter)),
+        " ",
+        el("span.verdict-name", verdictName(part.verdict, forWriter)),
         below?.(part, at + 1),
       ),
     );
@@ -41,7 +42,7 @@ function partList(parts, { forWriter = false, onPick, below } = {}) {
 function checklistSummary({ judged, parts }) {
   const having = (verdict) => parts.filter((part) => part.verdict === verdict).length;
   if (!judged) return `Not checked${having("far") ? `; ${having("far")} may be missing` : ""}`;
-  const rest = ["unsure", "unchecked"].filter(having).map((verdict) => `${having(verdict)} ${verdictName(verdict).toLowerCase()}`);
+  const rest = ["unsure", "unchecked"].filter(having).map((verdict) => `${having(verdict)}\u00a0${verdictName(verdict).toLowerCase()}`);
   return [`${having("met")} of ${parts.length} met`, ...rest].join(", ");
 }
 

@@ -2,7 +2,7 @@
 
 const CHOICES = { confirmed: "Confirm", dismissed: "Dismiss" };
 
-const reasonText = ({ name, message }, decision) => el("p", badge(name, decision), " ", message);
+const reasonText = (reason, decision) => el("p", badge(reason.name, decision), " ", besideBadge(reason));
 
 function decidingPanel(essay, decisions) {
   const flags = essay.reasons.map((reason) => reason.name);

@@ -3,12 +3,12 @@
 const FLAGS = {
   off_topic: ["Off topic", "Your writing seems to be about something else. Read the task again, and keep to what it asks."],
   too_short: ["Too short", "Your answer is very short. Say more, with reasons and examples."],
-  restates_prompt: ["Copies the prompt", "Much of your writing repeats the task. Use your own words and ideas."],
-  repetition: ["Repetitive", "You repeat the same words or sentences. Try to add something new each time."],
+  restates_prompt: ["Restates the prompt", "Much of your writing repeats the task. Use your own words and ideas."],
+  repetition: ["Repetition", "You repeat the same words or sentences. Try to add something new each time."],
   not_english: ["Not English", "Much of your writing does not seem to be in English."],
   partly_off_topic: ["Partly off topic", "Some of your writing moves away from the task. Link it to the task, or leave it out."],
-  missing_parts: ["Parts missing", "You do not seem to have answered every part of the task."],
-  non_answer: ["No real answer", "Your writing does not answer the task yet. Start with one idea of your own about it."],
+  missing_parts: ["Missing parts", "You do not seem to have answered every part of the task."],
+  non_answer: ["No answer", "Your writing does not answer the task yet. Start with one idea of your own about it."],
   copies_source: ["Copies the passage", "Much of your writing follows the reading passage closely. Use your own words, or put what you copy in quotation marks."],
   memorised: ["Memorised text", "Some of your writing is very like a text that already exists. Write your own answer to this task."],
   near_duplicate: ["Near duplicate", "Your writing is very like another text. Make sure that it is all your own."],
@@ -22,6 +22,12 @@ const COMPARING = ["memorised", "near_duplicate", "low_for_prompt"];
 const isKnownFlag = (name) => Object.hasOwn(FLAGS, name);
 const flagName = (name) => (isKnownFlag(name) ? FLAGS[name][0] : name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase()));
 const flagForWriter = (name) => (isKnownFlag(name) ? FLAGS[name][1] : `Something to look at: ${flagName(name).toLowerCase()}.`);
+
+/** A reason's message, less the opening that its badge already says. */
+function besideBadge({ name, message }) {
+  const opening = `${flagName(name)}: `;
+  return message.startsWith(opening) ? message.slice(opening.length).replace(/^./, (first) => first.toUpperCase()) : message;
+}
 
 function badge(name, decision) {
   const kind = decision === "dismissed" ? "dismissed" : name === "off_topic" ? "off" : name === "not_scored" ? "unchecked" : "flag";

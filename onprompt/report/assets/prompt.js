@@ -93,7 +93,7 @@ function promptSection(prompt) {
   );
 }
 
-function promptIndex(prompts, sections) {
+function promptIndex({ prompts, unscored }, sections) {
   const row = (prompt, at) =>
     el(
       "tr",
@@ -102,6 +102,7 @@ function promptIndex(prompts, sections) {
       el("td", number(prompt.essays.filter(FILTERS["To review"]).length)),
       el("td", scoreBar({ relevance: median(prompt.essays) })),
     );
-  const table = el("table", headings("Prompt", "Essays", "To review", "Median"), el("tbody", prompts.map(row)));
+  const rest = unscored.length > 0 && el("tr", ["Not scored", number(unscored.length), number(unscored.length), ""].map((cell) => el("td", cell)));
+  const table = el("table", headings("Prompt", "Essays", "To review", "Median"), el("tbody", prompts.map(row), rest));
   return el("nav.card.index", { "aria-label": "Prompts" }, table);
 }

@@ -92,7 +92,7 @@ function showReport(root, data, { html, saved = {}, actions, signal, keeps = "yo
     reviewSection(view, reader, paper.print),
     table.node,
     sheetsSection(view, reader, paper),
-    view.manyPrompts && promptIndex(report.prompts, sections),
+    view.manyPrompts && promptIndex(report, sections),
     sections,
     keptSection(view, { keeps, forget }),
     explanation(report),

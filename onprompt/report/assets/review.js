@@ -20,9 +20,10 @@ function reviewSection(view, reader, printEssays) {
     return el(
       "li",
       button(essayName(essay), () => reader.open(essays, essay), "link"),
+      " ",
       view.manyPrompts && essay.prompt && el("span.quiet", essay.prompt.name, " "),
       marks,
-      el("p.message", essay.reasons.map((reason) => reason.message).join(" ")),
+      el("p.message", essay.reasons.map(besideBadge).join(" ")),
       comment,
     );
   }

@@ -24,7 +24,7 @@ function sheetFindings(essay, { report, decisions }) {
         !essay.checklist.judged && el("p.quiet", "Whether you answered each part was not checked. Read them again, and check for yourself."),
       ),
     essay.unused.length > 0 && titled("Words you could use", chips(essay.unused)),
-    el("section.own-text", el("h3", "Your writing"), plain ? el("div.text", whole()) : [legend(report.shading), shadedText(spans, report.shading, parts)]),
+    el("section.own-text", el("h3", "Your writing"), plain ? el("div.text", whole()) : [legend(report.shading), shadedText(spans, report.shading, essay.checklist.judged ? parts : [])]),
   ];
 }
 

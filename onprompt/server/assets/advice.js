@@ -12,7 +12,7 @@ function verdictOn(answer) {
   if (essay.status !== "ok") return el("p.quiet", "Start writing, and your sentences will appear here.");
   if (!hasScore(answer)) return el("p.quiet", `${count(essay.words, "word")} so far. Keep going: it is too early for a score.`);
   return [
-    el("p.tools", "Close to the task ", scoreBar(essay), el("span.quiet", count(essay.words, "word"))),
+    el("p.tools", "Closeness ", scoreBar(essay), el("span.quiet", count(essay.words, "word"))),
     essay.reasons.map((flag) => el("p.notice", flagForWriter(flag))),
   ];
 }
@@ -20,8 +20,8 @@ function verdictOn(answer) {
 /** `parts` mark their evidence in the text. */
 function adviceOn({ essay, shading }, parts) {
   return [
-    essay?.unused.length > 0 && titled("Topic words you could use", chips(essay.unused)),
     essay?.status === "ok" && el("section", legend(shading, scoresToggle()), shadedText(essay.spans, shading, parts)),
+    essay?.unused.length > 0 && titled("Topic words you could use", chips(essay.unused)),
   ];
 }
 
@@ -48,6 +48,6 @@ function glanceAt(answer, checklist, older) {
     hasScore(answer) && scoreBar(answer.essay),
     checklist && el("span.signs", checklist.parts.map(sign)),
     notes > 0 && el("span.badge.flag", count(notes, "note")),
-    older ? el("span.older", "Earlier draft") : el("u", "See feedback"),
+    older ? el("span.older", "Earlier draft") : el("u", "Feedback"),
   ];
 }

@@ -87,6 +87,9 @@ function fileChooser(changed, failed) {
 
   return {
     formData,
+    /** The server's name for a file may lack the top folder. */
+    named: (name) => uploads.find(({ path }) => path === name || path.slice(path.indexOf("/") + 1) === name)?.file,
+    setTable,
     paths: () => uploads.map((each) => each.path),
     removeEssays: () => (setTable("metadata", null), setUploads([])),
   };

@@ -12,7 +12,7 @@ function draftKeeper(changed) {
       el("h2.field", "The task"),
       cut && el("p.problem", "Some of this task is missing, because the link was cut short. Ask your teacher for it again."),
       el("blockquote.prompt-text", task.prompt),
-      points.length > 0 && el("div.prompt-text", el("b", "Be sure to cover:"), "\n", points.join("\n")),
+      points.length > 0 && [el("b", "Be sure to cover:"), el("ul", points.map((line) => el("li", line.replace(/^\s*[-*•]\s+/, ""))))],
       task.source && el("details", el("summary", "The reading passage"), el("p.prompt-text", task.source)),
       el("p.quiet", el("a", { href: "write" }, "Write on another task")),
     ];

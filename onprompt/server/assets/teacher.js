@@ -51,7 +51,7 @@ const understanding = asker(
     [found, foundAt] = [answer, at];
     complain();
     // An open editor is left alone while the teacher types in it.
-    if (!(found && byId("understood").querySelector("textarea:focus"))) refill(byId("understood"), found && understoodPanel(found, choices, editing, changed));
+    if (!(found && byId("understood").querySelector("textarea:focus"))) refill(byId("understood"), found && understoodPanel(found, files, choices, editing, changed));
     drawControls();
     if (wantsScore) score();
   },

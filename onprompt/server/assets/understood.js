@@ -6,7 +6,7 @@ const HOLDS = { essays: "essays", prompts: "prompts", metadata: "details of the 
 const [FIRST_LINES, LONGEST_CHOICE] = [5, 70];
 
 /** `choices` is changed in place, and `changed(now)` is called. `editing` has the keys of the open editors. */
-function understoodPanel(found, choices, editing, changed) {
+function understoodPanel(found, files, choices, editing, changed) {
   const shorter = (name) => (name.length > LONGEST_CHOICE ? `${name.slice(0, LONGEST_CHOICE)}…` : name);
   const lines = (items, total = items.length) => [
     fewThenAll(el("ul.lines"), items, FIRST_LINES, ([name, why]) => el("li", el("b", name), ": ", why)),
@@ -42,9 +42,17 @@ function understoodPanel(found, choices, editing, changed) {
     );
   }
 
-  function question({ message, setting, forPrompts, choices: names }, at) {
+  function question({ message, file: name, setting, forPrompts, choices: names }, at) {
     const label = setting === "sheet" ? "Sheet" : COLUMN_ROLES[setting];
-    return el("div.notice", el("p", message), el("div.pickers", picker(label, `question-${at}`, forPrompts, setting, names, null, "Choose…")));
+    // A table that came in a folder with the essays may hold something else.
+    const file = !forPrompts && files.paths().length > 1 && files.named(name);
+    const holds = (kind) => button(`It holds ${HOLDS[kind]}`, () => files.setTable(kind, file));
+    return el(
+      "div.notice",
+      el("p", message),
+      el("div.pickers", picker(label, `question-${at}`, forPrompts, setting, names, null, "Choose…")),
+      file && el("p.tools", ["prompts", "metadata"].map(holds)),
+    );
   }
 
   function whichPrompt() {

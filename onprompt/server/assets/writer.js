@@ -2,15 +2,19 @@
 // The judge is slow, so it is asked apart, after a longer pause, and nothing waits for it.
 
 const [PAUSE, JUDGE_PAUSE] = [600, 2000];
+// A connection can die without a word. After this long the question is asked again.
+const [PATIENCE, JUDGE_PATIENCE] = [60_000, 300_000];
 const [draftBox, hasJudge] = [byId("draft"), Boolean(byId("desk").dataset.judge)];
+const HALF_AN_EMOJI = /\p{Surrogate}/gu;
 const OLDER = "For an earlier draft";
 // Each answer is kept with the `draft` that it is about.
 let [shaded, judged, judgeFailure, picked] = [null, null, null, 0];
 
-const currentDraft = () => ({ ...typedTask(), text: draftBox.value });
+const currentDraft = () => ({ ...typedTask(), text: draftBox.value.replace(HALF_AN_EMOJI, "\ufffd") });
 const sameTask = (a, b) => TASK_FIELDS.every((name) => a[name] === b[name]);
 const sameDraft = (a, b) => sameTask(a, b) && a.text === b.text;
-const postDraft = (path, draft) => postForJson(path, { headers: { "Content-Type": "application/json" }, body: JSON.stringify(draft) });
+const postDraft = (path, draft, patience) =>
+  postForJson(path, { headers: { "Content-Type": "application/json" }, body: JSON.stringify(draft), signal: AbortSignal.timeout(patience) });
 
 /** The judge's checklist for this task, else what the shading came with. */
 function bestChecklist() {
@@ -71,7 +75,7 @@ const shading = asker(
   PAUSE,
   async () => {
     const draft = currentDraft();
-    shaded = draft.prompt ? { draft, answer: await postDraft("page/draft", draft) } : null;
+    shaded = draft.prompt ? { draft, answer: await postDraft("page/draft", draft, PATIENCE) } : null;
     say(byId("problem"));
     draw();
   },
@@ -83,7 +87,7 @@ const judging = asker(
   async () => {
     const draft = currentDraft();
     if (!hasJudge || !draft.prompt || !draft.text.trim() || (judged?.checklist.judged && sameDraft(judged.draft, draft))) return;
-    [judged, judgeFailure] = [{ draft, checklist: await postDraft("page/checklist", draft) }, null];
+    [judged, judgeFailure] = [{ draft, checklist: await postDraft("page/checklist", draft, JUDGE_PATIENCE) }, null];
     draw();
   },
   (error) => ((judgeFailure = error), drawState()),

@@ -12,10 +12,12 @@ from onprompt.inputs import tasks_from
 from onprompt.reading import essay_from_text, read_essays
 from onprompt.report import check_report, write_report
 from onprompt.report.essay_views import marked
+from onprompt.report.pages import ASSETS
 from onprompt.report.views import report_view
 from onprompt.report.wording import without_options
 from onprompt.scorer import Scorer
 from onprompt.settings import Settings
+from scoring.flags import FLAGS
 from scoring.task.task import Task
 
 
@@ -60,6 +62,20 @@ def test_an_essay_without_scores_is_listed_with_its_reason(scorer, results):
     [blank] = report_view(results, scorer)["unscored"]
     assert (blank["id"], blank["relevance"], blank["review"]) == ("blank", None, True)
     assert blank["reasons"] == [{"name": "not_scored", "message": "The essay has no text."}]
+
+
+def test_a_near_duplicate_is_named_by_its_student(scorer, sample_essays):
+    essays = [Essay(f"row {n}", sample_essays[1], student=name) for n, name in enumerate(("Ann", "Bo"))]
+    [prompt] = report_view(scorer.results(essays, Task("Cars"), detail=True), scorer)["prompts"]
+    said = [each["message"] for each in prompt["essays"][0]["reasons"] if each["name"] == "near_duplicate"]
+    assert said == ["Nearly the same as row 1. That one is by Bo."]
+
+
+def test_every_flag_has_words_for_the_teacher_and_the_writer():
+    worded = re.findall(
+        r'^  (\w+): \["[^"]+", "[^"]+"\]', (ASSETS / "flags.js").read_text("utf-8"), re.MULTILINE
+    )
+    assert {flag.name for flag in FLAGS} <= set(worded)
 
 
 def test_raw_cosines_are_shaded_in_thirds(sample_index, car_essays, sample_prompts):

@@ -130,6 +130,16 @@ def test_a_dropped_folder_is_shown_prompt_by_prompt_and_parts_can_be_corrected(
     )
 
 
+def test_a_table_among_the_essays_can_be_named_as_the_prompts(page, tmp_path):
+    (tmp_path / "class/cars").mkdir(parents=True)
+    (tmp_path / "class/cars/a.txt").write_text(TEXT)
+    (tmp_path / "class/tasks.csv").write_text(f"prompt_id,prompt\ncars,{PROMPT}\n")
+    choose(page, tmp_path / "class", "Choose a folder")
+    press(page, "It holds prompts")
+    score(page, 1)
+    assert [(name, row["prompt_id"]) for name, row in csv_rows(page).items()] == [("cars/a.txt", "cars")]
+
+
 def test_a_teacher_picks_the_sheet_and_the_columns(page, tmp_path):
     book = pytest.importorskip("openpyxl").Workbook()
     book.active.title = "Last year"
@@ -224,7 +234,7 @@ def test_a_part_leads_to_its_evidence_and_the_report_says_who_judged(
     page.keyboard.press("s")
     expect(dialog.locator(".verdict-name")).to_have_text(["Done", "Done", "Not found"])
     page.keyboard.press("s")
-    press(dialog.get_by_role("group", name="Parts missing"), "Dismiss")
+    press(dialog.get_by_role("group", name="Missing parts"), "Dismiss")
     page.keyboard.press("s")
     expect(dialog.locator(".sheet")).not_to_contain_text("Not found")
 

@@ -158,6 +158,12 @@ def test_the_teachers_link_carries_the_points_and_the_passage(
     expect(page.get_by_text("the link was cut short")).to_be_visible()
 
 
+def test_half_an_emoji_costs_no_feedback(write, client):
+    page = write(client)
+    draft(page).evaluate(r"(box) => { box.value = 'Cars \ud83d'; box.dispatchEvent(new Event('input')); }")
+    expect(page.locator("#advice .text")).to_have_text("Cars \ufffd")
+
+
 def test_a_prompt_of_common_words_can_be_written_on(write, client):
     page = write(client, "Who am I?")
     draft(page).fill("I am a girl who likes books.")

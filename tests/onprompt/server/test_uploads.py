@@ -69,7 +69,7 @@ def test_the_rows_and_the_report_are_the_command_lines(client, sample, sample_in
     *progress, last = events(upload(client, [("class.zip", zip_of(files))], "", table))
     assert csv_lines(last["report"]) == (tmp_path / "scores.csv").read_text("utf-8-sig").splitlines()
     assert last["html"].encode() == (tmp_path / "report.html").read_bytes()
-    assert progress == [{"done": 0, "total": 14}, {"done": 14, "total": 14}]
+    assert progress == [{"done": 0, "total": 13}, {"done": 13, "total": 13}]
 
 
 def test_a_table_may_bring_its_own_prompts(client):
