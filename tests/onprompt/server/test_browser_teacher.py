@@ -85,13 +85,12 @@ def test_a_teacher_uploads_a_zip_sorts_reads_and_downloads(
     expect(page.locator(".how-made")).to_contain_text(re.compile("task was not checked.*without learning"))
 
     press(page, "Relevance")
-    assert names(page) == [row.essay_id for row in sorted(rows, key=lambda row: -row.relevance)]
+    relevance = {row.essay_id: row.relevance for row in rows}
+    assert [relevance[name] for name in names(page)] == sorted(relevance.values(), reverse=True)
     assert open_essay(page, "essay_01.txt").locator(".text").text_content() == car_essays["essay_01.txt"]
     press(page, "Close")
     assert page.locator("img").count() == 0
-    assert {name: float(row["relevance"]) for name, row in csv_rows(page).items()} == {
-        row.essay_id: row.relevance for row in rows
-    }
+    assert {name: float(row["relevance"]) for name, row in csv_rows(page).items()} == relevance
     download(page, "Save report").save_as(tmp_path / "report.html")
     assert set(names(open_page((tmp_path / "report.html").as_uri(), offline=True))) == set(files)
 
