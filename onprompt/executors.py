@@ -23,7 +23,8 @@ def inline(model: ScoringModel) -> Executor:
 
 
 @contextmanager
-def open_executor(model: ScoringModel, scheduler: str | None) -> Iterator[Executor]:
+def open_executor(model: ScoringModel, scheduler: str | None, judged: bool = False) -> Iterator[Executor]:
+    """With two threads, one batch's Python runs beside the other's encoder or numpy."""
     if scheduler is not None:
         try:
             from onprompt.cluster import connect
@@ -33,9 +34,12 @@ def open_executor(model: ScoringModel, scheduler: str | None) -> Iterator[Execut
             ) from error
         with connect(scheduler, model) as cluster:
             yield Executor(cluster.submit, cluster.depth)
-    elif model.encoder:  # It uses every core already.
+    elif judged:  # A judge uses every core, or as many requests as its server allows.
         yield inline(model)
     else:
         count = min(usable_cores(), THREADS)
-        with ThreadPoolExecutor(count) as pool:
+        pool = ThreadPoolExecutor(count)
+        try:
             yield Executor(lambda batch: pool.submit(model.assess, batch).result, count)
+        finally:
+            pool.shutdown(cancel_futures=True)

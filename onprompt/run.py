@@ -73,7 +73,7 @@ def score_to_files(
     facts, notes = describe(scorer), TaskNotes()
     with (
         open_journal(outputs.files, repr([facts, detail, Row._fields])) as journal,
-        open_executor(scorer.detailed_model if detail else scorer.model, scheduler) as executor,
+        open_executor(scorer.detailed_model if detail else scorer.model, scheduler, check_task) as executor,
     ):
 
         def scored() -> Iterator[Result]:

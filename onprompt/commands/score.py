@@ -1,6 +1,7 @@
 """`onprompt score`."""
 
 import gc
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -36,6 +37,8 @@ def score(
     index: IndexOption = None,
 ) -> None:
     """Score essays against their prompts. A run with -o that is interrupted resumes."""
+    # Before numpy loads. Its products here are small, and its idle threads would spin on the encoder's cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from tqdm import tqdm
 
     from indexes.store.index import open_index

@@ -7,9 +7,7 @@ only after an abbreviation, so one in capitals nearly always does too.
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
 from itertools import pairwise
-from typing import Any
 
 from scoring.text.cleaning import clean_with_offsets
 from scoring.text.headings import heading_ends
@@ -19,6 +17,15 @@ LONGEST_SENTENCE = 50
 _SHORTEST_CLAUSE = 8
 
 _ABBREVIATIONS = "mr mrs ms dr prof st jr sr vs e.g i.e a.m p.m u.s u.s.a u.k approx cf viz mt ph.d"
+# A mark that is no ellipsis, with the quotes and brackets that close after it.
+_STOP = re.compile(
+    r"""(?:[!?]|(?<!\.)\.)(?!["')\]}]*[.!?])(?: ?["')\]}]+(?= |--|$)|(?=[ ()\[\]{}"';:*@]))"""
+)
+# The full stop of an abbreviation, of an initial, or of an ellipsis with spaces.
+_NO_STOP = re.compile(
+    rf"""(?<![^ (\[{{"`:;#*@-])(?:{"|".join(map(re.escape, _ABBREVIATIONS.upper().split()))})\."""
+    r"""|(?<![^ (\[{"`:;#*@])[A-Z]\.(?= [A-Z])|\. \."""
+)
 # These are words too, or end sentences, so they are abbreviations only before a number: "No. 5", "p. 4".
 _BEFORE_NUMBER = re.compile(
     r"\b(?:PP?|PG|FIGS?|NOS?|NR|VOL|CH|CHAP|PARA?|SEC|ART|EX|EQ|CA?|MAX|MIN|TEL"
@@ -50,15 +57,6 @@ class Sentence:
     text: str
 
 
-@cache
-def _punkt() -> Any:
-    from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
-
-    parameters = PunktParameters()
-    parameters.abbrev_types = set(_ABBREVIATIONS.split())
-    return PunktSentenceTokenizer(parameters)
-
-
 def _likeliest_break(words: list[re.Match[str]]) -> int:
     """Before which word a run-on most likely starts a new sentence."""
 
@@ -73,7 +71,8 @@ def _likeliest_break(words: list[re.Match[str]]) -> int:
 
 def _full_stops(text: str, upper: str) -> set[int]:
     """Where punctuation ends a sentence."""
-    cuts = {end for _, end in _punkt().span_tokenize(upper)}
+    inner = {match.end() - 1 for match in _NO_STOP.finditer(upper)}
+    cuts = {match.end() for match in _STOP.finditer(upper) if match.start() not in inner}
     cuts.update(match.start() for match in _GLUED.finditer(upper))
     cuts.difference_update(match.end() for match in _BEFORE_NUMBER.finditer(upper))
     for match in _MAY_END.finditer(upper):
