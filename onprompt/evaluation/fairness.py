@@ -28,12 +28,14 @@ _MOST_CURVES = 4
 class GroupFigures:
     """A gap is the group's figure less that of the other essays on the same prompts.
 
-    `false_alarms` and `missed` need labels. `flags` has the rate of each flag that any essay raised.
+    `matched` counts its essays that have a counterpart there. `false_alarms` and `missed` need labels.
+    `flags` has the rate of each flag that any essay raised.
     """
 
     by: str
     group: str
     essays: int
+    matched: int
     relevance: Estimate
     relevance_gap: Estimate
     off_topic: Estimate
@@ -55,17 +57,20 @@ def compare_groups(
     }
 
     def figures(name: str, members: Truths) -> GroupFigures:
+        matched = pairs(members, prompts)
+
         def share(hits: Truths, among: Truths = members) -> Estimate:
             return rate(hits[among], prompts[among])
 
         def difference(values: Floats | Truths) -> Estimate:
-            enough = pairs(members, prompts) >= FEWEST_ESSAYS
+            enough = matched >= FEWEST_ESSAYS
             return gap(values.astype(np.float64), members, prompts) if enough else Estimate(None)
 
         return GroupFigures(
             by,
             name,
             int(members.sum()),
+            matched,
             mean(relevance[members], prompts[members]),
             difference(relevance),
             share(flagged),
@@ -88,8 +93,21 @@ def _clear_gaps(row: GroupFigures) -> Iterator[str]:
             yield f"{name} {'+' * ((each.value or 0) > 0)}{size}"
 
 
+def _caution(row: GroupFigures) -> str:
+    if row.matched >= row.essays / 4:
+        return ""
+    return (
+        f" Only {row.matched:,} of its {row.essays:,} essays have a counterpart on the same prompt: "
+        "check that they are filed under the right one."
+    )
+
+
 def _summary(rows: Sequence[GroupFigures]) -> Iterator[str]:
-    clear = [f"{row.by}, {row.group}: {'; '.join(gaps)}." for row in rows if (gaps := list(_clear_gaps(row)))]
+    clear = [
+        f"{row.by}, {row.group}: {'; '.join(gaps)}.{_caution(row)}"
+        for row in rows
+        if (gaps := list(_clear_gaps(row)))
+    ]
     if clear:
         yield "Compared with the other essays on the same prompts, these gaps have intervals that exclude 0:"
         yield from clear

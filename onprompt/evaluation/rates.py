@@ -72,7 +72,7 @@ def mean(values: Floats, prompts: Rows) -> Estimate:
 def pairs(members: Truths, prompts: Rows) -> int:
     """How many of a group's essays can each be matched with one outside it on the same prompt.
 
-    A gap rests on these alone. Where each grade is set its own prompts, they are a few misfiled essays.
+    A gap rests on these alone. Where each grade is set its own prompts, they may be few, and misfiled.
     """
     return int(np.minimum(np.bincount(prompts, members), np.bincount(prompts, ~members)).sum())
 

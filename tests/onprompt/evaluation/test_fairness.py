@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import onprompt
@@ -64,3 +65,13 @@ def test_groups_set_their_own_prompts_get_no_gap_from_one_misfiled_essay(
     assert grades.essays.tolist() == [75, 75]
     assert grades.reindex(columns=["relevance_gap", "off_topic_gap"]).isna().all(axis=None)
     assert "could not be compared" in table.attrs["summary"][-1]
+
+
+def test_a_gap_that_rests_on_few_of_a_groups_essays_says_so(genre_essays, genre_prompts, sample_index):
+    older = genre_essays[75:].assign(grade=11)
+    misfiled = genre_essays[:35].assign(grade=8, prompt_id=older.prompt_id[:35].to_numpy())
+    frame = pd.concat([older, misfiled, *[genre_essays[:75].assign(grade=8)] * 2]).drop(columns="essay_id")
+    options = {"prompts": genre_prompts, "index": sample_index, "fast": True}
+    summary = evaluate("fairness", frame, group_column="grade", **options).attrs["summary"]
+    [line] = [each for each in summary if each.startswith("grade, 8: relevance -")]
+    assert "Only 35 of its 185 essays have a counterpart" in line
