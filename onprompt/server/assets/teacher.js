@@ -85,7 +85,14 @@ async function start(body, signal) {
   }
 }
 
+/** By the pace since the first essay, which also waits for the models to load. */
+function timeLeft({ done, total }, first) {
+  const minutes = first && done > first.done ? Math.round((((Date.now() - first.time) / (done - first.done)) * (total - done)) / 60_000) : 0;
+  return minutes > 1 ? `, about ${count(minutes, "minute")} left` : "";
+}
+
 async function run(signal) {
+  let first = null;
   const [title, at] = [`${count(found.scorable, "essay")}: ${someNames(files.paths())}`, changes];
   for await (const event of jsonLines(await start(await formData(), signal))) {
     if (event.detail) throw new Error(event.detail);
@@ -95,7 +102,8 @@ async function run(signal) {
       return;
     }
     Object.assign(byId("progress"), { max: event.total, value: event.done });
-    say(byId("status"), `${number(event.done)} of ${count(event.total, "essay")} scored`);
+    say(byId("status"), `${number(event.done)} of ${count(event.total, "essay")} scored${timeLeft(event, first)}`);
+    if (event.done) first ??= { done: event.done, time: Date.now() };
   }
   throw new Error("The connection was lost before the scoring had finished. Score the essays again.");
 }

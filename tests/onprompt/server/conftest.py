@@ -72,6 +72,19 @@ def _serving(handler, **state):
 
 
 @pytest.fixture(scope="session")
+def scorer(server_scorer):
+    return server_scorer(fast=True)
+
+
+@pytest.fixture(scope="module")
+def client(start_server, scorer):
+    """A server on which the judge is not installed."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("onprompt.scorer.is_installed", lambda: False)
+        return start_server(scorer, on_sample=True)
+
+
+@pytest.fixture(scope="session")
 def _judge_server():
     with _serving(_Judge) as server:
         yield server

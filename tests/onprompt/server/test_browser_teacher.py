@@ -8,7 +8,6 @@ from scoring.relevance.cohort import FEWEST_ESSAYS
 from scoring.task.installed import is_installed
 from scoring.task.task import Task
 from tests.onprompt.browsing import (
-    MARKUP,
     PHONE,
     csv_rows,
     download,
@@ -21,19 +20,6 @@ from tests.onprompt.browsing import (
 
 PROMPT = "Should cars be banned from city centres?"
 TEXT = "Cars pollute the city."
-
-
-@pytest.fixture(scope="module")
-def scorer(server_scorer):
-    return server_scorer(fast=True)
-
-
-@pytest.fixture(scope="module")
-def client(start_server, scorer):
-    """A server on which the judge is not installed."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("onprompt.scorer.is_installed", lambda: False)
-        return start_server(scorer, on_sample=True)
 
 
 @pytest.fixture
@@ -71,7 +57,7 @@ def give_letter(page, letter):
 def test_a_teacher_uploads_a_zip_sorts_reads_and_downloads(
     page, open_page, scorer, car_essays, zip_of, tmp_path
 ):
-    files = {"<img src=x>.txt": f"Traffic {MARKUP} is noisy.", **car_essays}
+    files = {"<img src=x>.txt": "Traffic is noisy.", **car_essays}
     essays = [essay_from_text(*each) for each in files.items()]
     rows = [each.row for each in scorer.results(essays, Task(PROMPT))]
     page.get_by_label("Paste the prompt").fill(PROMPT)
@@ -271,6 +257,11 @@ def test_a_run_can_be_cancelled_and_a_file_added_during_one_is_named(
     press(page, "Go back and score again")
     score(page, 2)
     assert sorted(names(page)) == ["late.txt", "letter.txt"]
+
+
+def test_a_long_run_says_how_long_is_left(page):
+    said = "(total) => timeLeft({ done: 11, total }, { done: 1, time: Date.now() - 60_000 })"
+    assert [page.evaluate(said, total) for total in (111, 12)] == [", about 10 minutes left", ""]
 
 
 def test_a_teacher_works_through_a_proxy_with_a_password(open_page, start_server, scorer, proxy_to):

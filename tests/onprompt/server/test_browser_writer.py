@@ -11,19 +11,6 @@ from tests.onprompt.browsing import MARKUP, PHONE, download, expect, overflows, 
 PROMPT = "Should cars be banned from city centres?"
 
 
-@pytest.fixture(scope="module")
-def scorer(server_scorer):
-    return server_scorer(fast=True)
-
-
-@pytest.fixture(scope="module")
-def client(start_server, scorer):
-    """A server on which the judge is not installed."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("onprompt.scorer.is_installed", lambda: False)
-        return start_server(scorer, on_sample=True)
-
-
 @pytest.fixture
 def write(open_page):
     """write(client, prompt, points): the writer's page with that task typed in."""

@@ -24,16 +24,6 @@ AS_JSON = {"Content-Type": "application/json"}
 
 
 @pytest.fixture(scope="module")
-def scorer(server_scorer):
-    return server_scorer(fast=True)
-
-
-@pytest.fixture(scope="module")
-def client(start_server, scorer):
-    return start_server(scorer)
-
-
-@pytest.fixture(scope="module")
 def guarded(start_server, scorer):
     return start_server(scorer, Access.of("0.0.0.0", ["essays.example"], TOKEN))
 

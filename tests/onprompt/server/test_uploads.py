@@ -17,11 +17,6 @@ PROMPT = "Should cars be banned from city centres?"
 TEXT = "Cars pollute the city."
 
 
-@pytest.fixture(scope="module")
-def client(start_server, server_scorer):
-    return start_server(server_scorer(fast=True))
-
-
 @pytest.fixture(autouse=True)
 def _nothing_is_left_on_disk(tmp_path_factory, monkeypatch):
     above = tmp_path_factory.mktemp("above")
