@@ -13,15 +13,16 @@ _log = logging.getLogger("onprompt")
 
 def remarked(plans: Iterable[Plan], tasks: Tasks) -> Iterator[Plan]:
     """Pass plans on, and warn of prompts that the index knows nothing about, or that no essay used."""
-    noted: set[str] = set()
+    noted: dict[str, str] = {}
     named: set[str] = set()
     for plan in plans:
         named.update(essay.prompt_id for essay in plan.essays)
-        for each in plan.batch.expansions:
-            if each.note and each.prompt not in noted and len(noted) < _MOST_NAMED:
-                noted.add(each.prompt)
-                _log.warning('Warning: on the prompt "%s": %s', shorten(each.prompt, 50), each.note)
+        noted.update((each.prompt, each.note) for each in plan.batch.expansions if each.note)
         yield plan
+    if noted:
+        prompt, note = next(iter(noted.items()))
+        others = f" The same goes for {len(noted) - 1:,} more of the prompts." * (len(noted) > 1)
+        _log.warning('Warning: on the prompt "%s": %s%s', shorten(prompt, 50), note, others)
     if isinstance(tasks, Mapping):
         used = {match_prompt_id(name, tasks) for name in named}
         if unused := [repr(name) for name in tasks if name not in used]:

@@ -16,12 +16,11 @@ _LIST_OF_WORDS = 20
 def _repeated_share(tokens: Tokens) -> Floats:
     """The share of each essay's runs of words that it has used before, or 0 if it is surely low."""
     runs, whole = tokens.runs(_REPEATED_RUN)
-    # Runs that lose their slot in a hash table include all repeats, so few essays need the exact count.
-    bits = len(runs).bit_length() + 2
-    slots = (runs + tokens.rows.astype(np.uint32)) * np.uint32(0x9E3779B1) >> (32 - bits)
-    table, numbers = np.empty(1 << bits, np.int32), np.arange(len(runs), dtype=np.int32)
-    table[slots] = numbers
-    at_most = ratio(tokens.count(table[slots] != numbers), tokens.lengths - (_REPEATED_RUN - 1))
+    # The runs' top bits, after the essay's number, are quick to sort. Few essays then need the exact count.
+    bits = len(tokens).bit_length()
+    short = np.sort(tokens.rows.astype(np.uint32) << (32 - bits) | runs >> bits)
+    alike = np.bincount(short[1:][short[1:] == short[:-1]] >> (32 - bits), minlength=len(tokens))
+    at_most = ratio(alike, tokens.lengths - (_REPEATED_RUN - 1))
     whole &= (at_most >= _REPEATED_SHARE)[tokens.rows]
     keys = np.sort((tokens.rows.astype(np.int64) << 32 | runs)[whole])
     repeats = np.bincount(keys[1:][keys[1:] == keys[:-1]] >> 32, minlength=len(tokens))

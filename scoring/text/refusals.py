@@ -46,6 +46,7 @@ _HINT = re.compile(
     r"i\b[^.]{0,20}(?:n.?t|not|no)\b|no idea|nothing|sorry|give [mu]|idk|dunno|answer|for me|out of time"
     r"|refuse|unable"
 )
+_SENTENCE_END = re.compile(r"[.!?]")
 
 
 def refuses(sentence: str) -> bool:
@@ -54,6 +55,8 @@ def refuses(sentence: str) -> bool:
 
 def opens_with_refusal(text: str) -> bool:
     opening = text[:_OPENING_CHARACTERS].lower()
-    if len(text) > _ALWAYS_SEARCHED and not _HINT.search(opening):
-        return False
-    return any(map(refuses, re.split(r"[.!?]", opening)))
+    if len(text) <= _ALWAYS_SEARCHED:
+        return any(map(refuses, _SENTENCE_END.split(opening)))
+    return bool(_HINT.search(opening)) and any(
+        map(refuses, filter(_HINT.search, _SENTENCE_END.split(opening)))
+    )

@@ -43,11 +43,11 @@ def _sounds(words: Sequence[str]) -> list[str]:
     return text.split(" ")[: len(words)]
 
 
-def _by_first_sound(sounds: Sequence[str]) -> dict[str, list[int]]:
-    """Writers seldom get the first sound wrong, so only words that share it are compared."""
+def _by_shape(sounds: Sequence[str]) -> dict[tuple[str, int], list[int]]:
+    """Words by their first sound, which writers seldom get wrong, and their number of sounds."""
     groups = defaultdict(list)
     for at, sound in enumerate(sounds):
-        groups[sound[:1]].append(at)
+        groups[sound[:1], len(sound)].append(at)
     return groups
 
 
@@ -57,9 +57,14 @@ class Speller:
     def __init__(self, vocabulary: Sequence[str]) -> None:
         self._words = np.array(vocabulary, object)
         sounds = _sounds(vocabulary)
+        near = defaultdict(list)
+        for (first, length), ranks in _by_shape(sounds).items():
+            for typed in (length - 1, length, length + 1):
+                near[first, typed] += ranks
+        # For each shape of a typed word, the words that may sound the same but for one edit.
         self._groups = {
-            first: (np.array(ranks), [sounds[rank] for rank in ranks])
-            for first, ranks in _by_first_sound(sounds).items()
+            shape: (np.array(ranks), [sounds[rank] for rank in ranks])
+            for shape, ranks in zip(near, map(sorted, near.values()), strict=True)
         }
 
     def correct(self, typed: Sequence[str], caution: Sequence[float]) -> list[str]:
@@ -79,20 +84,25 @@ class Speller:
             list(typed),
             [_ALLOWANCE + _PER_LETTER * len(word) - less for word, less in zip(typed, caution, strict=True)],
         )
-        for first, members in _by_first_sound(sounds).items():
-            if first not in self._groups:
+        for shape, members in _by_shape(sounds).items():
+            if shape not in self._groups:
                 continue
-            ranks, known = self._groups[first]
+            ranks, known = self._groups[shape]
             heard = cdist(
                 [sounds[at] for at in members], known, scorer=OSA.distance, score_cutoff=1, dtype=np.uint8
             )
-            rows, columns = np.nonzero(heard <= 1)
+            rows, columns = np.divmod(np.flatnonzero(heard <= 1), len(known))
             words = self._words[ranks[columns]].tolist()
-            seen = cpdist([forms[members[row]][1] for row in rows.tolist()], words, scorer=OSA.distance)
+            spelt = np.array([forms[at][1] for at in members], object)
+            seen = cpdist(spelt[rows].tolist(), words, scorer=OSA.distance)
             costs = seen + heard[rows, columns] + _RARITY * np.log10(ranks[columns] + 10)
-            order = np.lexsort((costs, rows))
-            for pair in order[np.unique(rows[order], return_index=True)[1]].tolist():
-                at, _, extra = forms[members[rows[pair]]]
-                if (cost := costs[pair] + extra) < best[at]:
+            least = np.full(len(members), np.inf)
+            np.minimum.at(least, rows, costs)
+            pairs = np.flatnonzero(costs == least[rows])
+            for pair, row, cost in zip(
+                pairs.tolist(), rows[pairs].tolist(), costs[pairs].tolist(), strict=True
+            ):
+                at, _, extra = forms[members[row]]
+                if (cost := cost + extra) < best[at]:
                     meant[at], best[at] = words[pair], cost
         return meant
