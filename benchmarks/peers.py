@@ -4,8 +4,7 @@ import sys
 
 import numpy as np
 import pandas as pd
-
-BATCH = 32
+from numpy.typing import NDArray
 
 
 def tfidf(essays: pd.DataFrame, prompts: pd.Series) -> list[float]:
@@ -18,29 +17,25 @@ def tfidf(essays: pd.DataFrame, prompts: pd.Series) -> list[float]:
 
 
 def encoder(essays: pd.DataFrame, prompts: pd.Series) -> list[float]:
-    """The fp32 model on all cores, over onprompt's own sentences in length-sorted batches."""
+    """The fp32 model on all cores: one call for each whole essay, cut at 256 tokens."""
     from tokenizers import Tokenizer
 
     from scoring.encoder.files import FULL_PRECISION, LONGEST_INPUT, model_file
     from scoring.encoder.protocol import unit
     from scoring.encoder.runtime import open_session
-    from scoring.text.sentences import split_sentences
 
     session = open_session(model_file(FULL_PRECISION), threads=0)
     tokenizer = Tokenizer.from_file(str(model_file("tokenizer.json")))
     tokenizer.no_padding()
     tokenizer.enable_truncation(LONGEST_INPUT)
-    split = [[sentence.text for sentence in split_sentences(text)] for text in essays.text]
-    ids = [each.ids for each in tokenizer.encode_batch([*(s for essay in split for s in essay), *prompts])]
-    vectors, order = np.empty((len(ids), 384)), np.argsort([len(each) for each in ids])
-    for rows in np.split(order, range(BATCH, len(ids), BATCH)):
-        padded = np.array([ids[row] + [0] * (len(ids[rows[-1]]) - len(ids[row])) for row in rows], np.int64)
-        mask = (padded > 0).astype(np.int64)
-        feed = {"input_ids": padded, "attention_mask": mask, "token_type_ids": np.zeros_like(padded)}
-        vectors[rows] = unit(np.einsum("bt,btd->bd", mask.astype(np.float32), session.run(None, feed)[0]))
-    *of_essays, of_prompts = np.split(vectors, np.cumsum([len(each) for each in split]))
-    own = of_prompts[prompts.index.get_indexer(essays.prompt_id)]
-    return [unit(each.mean(axis=0)) @ prompt for each, prompt in zip(of_essays, own, strict=True)]
+
+    def encode(text: str) -> NDArray[np.float64]:
+        ids = np.array([tokenizer.encode(text).ids], np.int64)
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        return unit(session.run(None, feed)[0][0].mean(axis=0))
+
+    of_prompt = {name: encode(prompt) for name, prompt in prompts.items()}
+    return [float(encode(each.text) @ of_prompt[each.prompt_id]) for each in essays.itertuples()]
 
 
 if __name__ == "__main__":

@@ -8,6 +8,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import median
 
+import pandas as pd
+
 from benchmarks import anserini
 from benchmarks.crowd import NEW_MISSPELLINGS, PROMPTS, SOURCE, read_rows, write_crowd
 from benchmarks.page import INDEX, SHARED, WORK, publish, table
@@ -16,25 +18,40 @@ from indexes.store.index import open_index
 from prf.expand import expand_prompt
 from prf.expansion import ExpansionSettings
 
-FAST_ESSAYS, CLASS_SIZE, RUNS = 50_000, 30, 3
-# A short race is at the mercy of the machine's other work, so it is run more often.
-RACES = {"tfidf": 5, "encoder": 1}
+FAST_ESSAYS, ESSAYS, MIXED_ESSAYS, CLASS_SIZE, RUNS = 50_000, 800, 300, 30, 3
 CLASS_PROMPT = "cell_phones_at_school"
 SCORE: tuple[str | Path, ...] = (*ONPROMPT, "score", "--index", INDEX)
+_MANY_PROMPTS = SHARED / "essays" / "ellipse_titles"
+
+Command = Sequence[str | Path]
 
 
-def _race(label: str, essays: Path, options: Sequence[str], peer: str, scratch: Path) -> list[str]:
+def _race(label: str, ours: Command, theirs: Command) -> list[str]:
     """The two take turns, so that a change in the machine's speed meets both."""
-    ours = [*SCORE, essays, "--prompts", PROMPTS, "-o", scratch / "ours.csv", *options]
-    theirs = [sys.executable, "-m", "benchmarks.peers", peer, *map(str, (essays, PROMPTS, scratch / "x.csv"))]
-    times = [(measure(ours).seconds, measure(theirs).seconds) for _ in range(RACES[peer])]
-    count = len(read_rows(scratch / "ours.csv"))
-    rates = [count / median(each) for each in zip(*times, strict=True)]
-    return [
-        label.format(count),
-        *(f"{rate:,.{rate < 100:d}f} essays/s" for rate in rates),
-        f"{rates[0] / rates[1]:.2f}",
-    ]
+    times = [(measure(ours).seconds, measure(theirs).seconds) for _ in range(RUNS)]
+    mine, other = (median(each) for each in zip(*times, strict=True))
+    return [label, f"{mine:.1f} s", f"{other:.1f} s", f"{mine / other:.2f}"]
+
+
+def _against_peer(label: str, essays: Path, option: str, peer: str) -> list[str]:
+    output = essays.with_name("scores.csv")
+    ours = [*SCORE, essays, "--prompts", PROMPTS, "-o", output, option]
+    return _race(label, ours, [sys.executable, "-m", "benchmarks.peers", peer, essays, PROMPTS, output])
+
+
+def _drawn(source: Path, count: int) -> pd.DataFrame:
+    return pd.read_csv(source / "essays.csv").sample(count, random_state=0)
+
+
+def _mixed_against_sorted(scratch: Path) -> list[str]:
+    def command(essays: pd.DataFrame, name: str) -> Command:
+        essays.to_csv(scratch / name, index=False)
+        outputs = "-o", scratch / "scores.csv", "--sentences", scratch / "sentences.csv"
+        return [*SCORE, scratch / name, "--prompts", _MANY_PROMPTS / "prompts.csv", *outputs]
+
+    mixed = _drawn(_MANY_PROMPTS, MIXED_ESSAYS)
+    label = f"`--sentences`, {len(mixed)} essays on {mixed.prompt_id.nunique()} prompts, mixed; sorted"
+    return _race(label, command(mixed, "mixed.csv"), command(mixed.sort_values("prompt_id"), "sorted.csv"))
 
 
 def _warm_milliseconds(expand: Callable[[str], object]) -> float:
@@ -55,7 +72,7 @@ def _expanding() -> list[list[str]]:
     def row(method: str) -> list[str]:
         ours = _warm_milliseconds(lambda prompt: expand_prompt(index, prompt, ExpansionSettings(method)))
         label = f"Warm `expand --method {method}`, no cache; stock RM3's terms (20 documents, 200 terms)"
-        return [label, f"{ours:.0f} ms", f"{rm3:.0f} ms", f"{rm3 / ours:.2f}"]
+        return [label, f"{ours:.0f} ms", f"{rm3:.0f} ms", f"{ours / rm3:.2f}"]
 
     return [row("robust"), row("prf")]
 
@@ -77,34 +94,33 @@ def main() -> None:
     with tempfile.TemporaryDirectory(dir=WORK) as name:
         scratch = Path(name)
         cold, cached = _class_seconds(scratch)
-        crowd, real = write_crowd(scratch / "crowd.csv", FAST_ESSAYS), SOURCE / "essays.csv"
+        _drawn(SOURCE, ESSAYS).to_csv(scratch / "real.csv", index=False)
         rows = [
-            _race(
-                "`score --fast` on {:,} essays; scikit-learn's tf-idf and cosine",
-                crowd,
-                ["--fast"],
-                "tfidf",
-                scratch,
-            ),
-            _race(
-                "`score` on persuade's {:,} essays; the fp32 encoder in sorted batches of 32",
-                real,
-                ["--require-encoder"],
+            _against_peer(
+                f"`score`, {ESSAYS} essays; fp32 all-MiniLM-L6-v2 on each essay's first 256 tokens",
+                scratch / "real.csv",
+                "--require-encoder",
                 "encoder",
-                scratch,
             ),
+            _against_peer(
+                f"`score --fast`, {FAST_ESSAYS:,} essays; scikit-learn's tf-idf and cosine",
+                write_crowd(scratch / "crowd.csv", FAST_ESSAYS),
+                "--fast",
+                "tfidf",
+            ),
+            _mixed_against_sorted(scratch),
             *_expanding(),
         ]
     publish(
         "speed",
         f"""## Speed
 
-`make bench ONLY=speed`. Scoring is timed as a whole process, from CSV to CSV, in turns with the peer: the
-median of {RACES["tfidf"]} runs for `--fast`, and one run with the encoder. The other figures are medians too.
-The {FAST_ESSAYS:,} essays are distinct: each is a new draw of real sentences, with {NEW_MISSPELLINGS} letters
-changed so that the vocabulary keeps growing. The scoring peers are in `benchmarks/peers.py`.
+`make bench ONLY=speed`. Scoring is timed as a whole process, from CSV to CSV, in turns with its peer in
+`benchmarks/peers.py`. Each figure is the median of {RUNS} runs or more. The essays are persuade's. The
+{FAST_ESSAYS:,} are new draws of its sentences, each with {NEW_MISSPELLINGS} letters changed so that
+the vocabulary grows.
 
-{table(["Task; peer", "onprompt", "Peer", "Times as fast"], rows)}
+{table(["Work; peer", "onprompt", "Peer", "Our time over the peer's"], rows)}
 
 A class of {CLASS_SIZE} essays on a new prompt takes {cold:.1f} s from a cold start. With `--fast` and a
 cached prompt it takes {cached:.2f} s.

@@ -3,15 +3,15 @@
 import logging
 import re
 import sys
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from indexes.errors import OnpromptError
+from indexes.rate_limits import asked_wait, patiently
 from indexes.store.disk import check_room
 
 DATA_SET = "wikimedia/wikipedia"
@@ -20,11 +20,7 @@ REVISION = "b04c8d1ceb2f5cd4588862100d08de323dccfbaa"
 EDITIONS = {"simple": "20231101.simple", "en": "20231101.en"}
 # Seconds to connect, which the client spends on each of the hub's addresses, and to answer.
 _TIMEOUT: Any = (3, 15)
-# The hub counts requests over five minutes, so it has no reason to ask for a longer wait than this.
-_LONGEST_WAIT, _UNSTATED_WAIT, _WAITS = 600, 10, 3
 _SHARD = re.compile(r".*-\d+-of-(\d+)\.parquet")
-
-_T = TypeVar("_T")
 
 
 def _downloaded(edition: str) -> list[Path]:
@@ -66,29 +62,6 @@ def _silent_client() -> Iterator[None]:
             enable_progress_bars()
 
 
-def _asked_wait(error: BaseException) -> int | None:
-    """The seconds that a 429 answer asks for, in `Retry-After` or in the hub's own `RateLimit` header."""
-    response = getattr(error, "response", None)
-    if response is None or response.status_code != 429:
-        return _asked_wait(error.__cause__) if error.__cause__ else None
-    stated = re.fullmatch(r"(\d+)", response.headers.get("Retry-After", ""))
-    stated = stated or re.search(r"\bt=(\d+)", response.headers.get("RateLimit", ""))
-    return int(stated[1]) if stated else _UNSTATED_WAIT
-
-
-def _patiently(request: Callable[[], _T], say: Callable[[str], None]) -> _T:
-    """The client waits out a 429 only for some kinds of request, and in some versions."""
-    for _ in range(_WAITS):
-        try:
-            return request()
-        except Exception as error:
-            if (seconds := _asked_wait(error)) is None or seconds > _LONGEST_WAIT:
-                raise
-        say(f"Hugging Face is busy, and asks for a wait of {seconds} s.")
-        time.sleep(seconds)
-    return request()
-
-
 def _fetch(edition: str, held: list[Path], say: Callable[[str], None]) -> list[Path]:
     from huggingface_hub import HfApi, constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
 
@@ -97,7 +70,7 @@ def _fetch(edition: str, held: list[Path], say: Callable[[str], None]) -> list[P
     describe = partial(
         HfApi().dataset_info, DATA_SET, revision=REVISION, files_metadata=True, timeout=_TIMEOUT
     )
-    files = {file.rfilename: file.size or 0 for file in _patiently(describe, say).siblings or ()}
+    files = {file.rfilename: file.size or 0 for file in patiently(describe, say).siblings or ()}
     sizes = {name: size for name, size in files.items() if fnmatchcase(name, f"{edition}/*.parquet")}
     if not sizes:
         raise FileNotFoundError(f"{edition} has no Parquet files")
@@ -109,8 +82,8 @@ def _fetch(edition: str, held: list[Path], say: Callable[[str], None]) -> list[P
         file: dict[str, Any] = {"filename": name, "repo_type": "dataset", "revision": REVISION}
         if Path(name).name not in (path.name for path in held):
             # The client would meet a 429 to this request by asking again at once.
-            _patiently(partial(get_hf_file_metadata, hf_hub_url(DATA_SET, **file), timeout=_TIMEOUT), say)
-        paths.append(Path(_patiently(partial(hf_hub_download, DATA_SET, **file), say)))
+            patiently(partial(get_hf_file_metadata, hf_hub_url(DATA_SET, **file), timeout=_TIMEOUT), say)
+        paths.append(Path(patiently(partial(hf_hub_download, DATA_SET, **file), say)))
         # The client neither continues nor removes the part of a file that a killed run left.
         blob = paths[-1].resolve()
         for part in blob.parent.glob(f"{blob.name}*.incomplete"):
@@ -133,7 +106,7 @@ def download(wiki: str, progress: bool = False) -> list[Path]:
         raise
     except Exception as error:  # The client's errors have no common base, and change with its HTTP library.
         reason = str(error).strip().partition("\n")[0][:150] or type(error).__name__
-        if seconds := _asked_wait(error):
+        if seconds := asked_wait(error):
             reason = f"it is busy, and asks for a wait of {seconds} s"
         kept = len(_downloaded(edition))
         again = f"Run this again to fetch the rest (whole files kept: {kept})" if kept else "Try again later"

@@ -2,9 +2,11 @@
 
 import logging
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from indexes.errors import OnpromptError
+from indexes.rate_limits import patiently
 
 _PATIENCE_SECONDS = 5
 _log = logging.getLogger("onprompt")
@@ -35,13 +37,10 @@ def fetch_file(repository: str, name: str, revision: str | None = None) -> Path:
 
     try:
         # With no network the client would retry for minutes, so one short request goes first.
-        try:
-            get_hf_file_metadata(hf_hub_url(repository, name, revision=revision), timeout=_PATIENCE_SECONDS)
-        except Exception as error:
-            if _status(error) != 429:  # The download waits as long as a busy hub asks.
-                raise
+        url = hf_hub_url(repository, name, revision=revision)
+        patiently(partial(get_hf_file_metadata, url, timeout=_PATIENCE_SECONDS), _log.warning)
         _log.warning("Fetching %s of %s from Hugging Face. This is needed only once.", name, repository)
-        return Path(hf_hub_download(repository, name, revision=revision))
+        return Path(patiently(partial(hf_hub_download, repository, name, revision=revision), _log.warning))
     except Exception as error:  # The client's network errors differ between its versions.
         kind = NoSuchFileError if _status(error) in (401, 403, 404) else FetchError
         cause = f"HTTP {_status(error)}" if _status(error) else type(error).__name__

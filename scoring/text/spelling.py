@@ -57,7 +57,7 @@ class Speller:
     def __init__(self, vocabulary: Sequence[str]) -> None:
         self._words = np.array(vocabulary, object)
         sounds = _sounds(vocabulary)
-        near = defaultdict(list)
+        near: dict[tuple[str, int], list[int]] = defaultdict(list)
         for (first, length), ranks in _by_shape(sounds).items():
             for typed in (length - 1, length, length + 1):
                 near[first, typed] += ranks
