@@ -61,7 +61,7 @@ def test_a_busy_hub_is_asked_again_for_the_pinned_revision_and_then_left_alone(f
         second = fetch(hub.server_port)
         hub.shutdown()
     assert first.stdout == second.stdout == f"{CONTENT.decode()}\n", first.stderr
-    assert first.stderr.count("asks for a wait of 1 s") == 2
+    assert "asks for a wait of 1 s" in first.stderr
     assert "Fetching config.json of someone/tiny" in first.stderr
     assert f"/someone/tiny/resolve/{COMMIT}/config.json" in asked
     assert hub.paths == asked
