@@ -14,6 +14,7 @@ BENCHMARKS = (
     "human",
     "drift",
     "off_topic",
+    "expanders",
     "ablation",
     "flags",
     "calibration",

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from benchmarks.off_topic import RESAMPLES, RM3, rm3_scores
+from benchmarks.expanders import RM3, rm3_scores
+from benchmarks.off_topic import RESAMPLES
 from benchmarks.page import publish, table
 from benchmarks.sets import essay_set, stored_vectors
 from onprompt import __version__

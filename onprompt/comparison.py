@@ -60,9 +60,12 @@ def with_cohorts(results: Sequence[Result], model: ScoringModel, rule: OffTopicR
         alone, topic = {results[at].text: results[at].z_score for at in members}, results[members[0]].topic
         assert topic
         texts = sorted(alone)
+        # An essay that seems to drift throughout may only have read a short prompt as its peers did.
+        kept = {results[at].text: results[at].row.on_topic_share or 1 for at in members}
+        z_scores, shares = (np.array([each[text] for text in texts]) for each in (alone, kept))
         with model.space() as space:
             points = space.essay_points(texts, [topic.expansion], np.zeros(len(texts), np.int64))
-            cohort = cohort_z_scores(space, points, np.array([alone[text] for text in texts]))
+            cohort = cohort_z_scores(space, points, z_scores, shares)
         together = dict(zip(texts, cohort.z_scores.tolist(), strict=True))
         for at in members:
             if cohort.refusal:

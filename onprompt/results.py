@@ -15,7 +15,7 @@ from scoring.model import Assessment
 from scoring.published.overlap import Overlap
 from scoring.relevance.calibration import essay_relevance
 from scoring.task.checklist import Checklist
-from scoring.verdict import OffTopicRule, definiteness, needs_review, off_topic
+from scoring.verdict import NO_SUBJECT, OffTopicRule, definiteness, needs_review, off_topic
 
 
 class Result(NamedTuple):
@@ -84,7 +84,7 @@ def conclude(
 ) -> list[Result]:
     """A result for each essay of a batch, in order."""
     batch = plan.batch
-    definite = definiteness([each.prompt for each in batch.expansions])[list(batch.own)]
+    definite = definiteness([each.prompt for each in batch.subjects])[list(batch.own)]
     relevance = essay_relevance([each.z_score for each in assessments]).round(6).tolist()
     thresholds = rule.threshold(definite, [each.words for each in assessments]).tolist()
     is_off = off_topic(relevance, thresholds).tolist()
@@ -128,6 +128,8 @@ def conclude(
             essay.text,
             topic,
         )
+        if rule.fixed is None and not thresholds[at]:
+            done = done.remarked(NO_SUBJECT)
         return _judged(done, found.checklist) if batch.check_task and found.checklist else done
 
     return list(map(result, plan.essays, plan.places))
@@ -139,13 +141,17 @@ def in_cohort(result: Result, z_score: float, rule: OffTopicRule) -> Result:
     threshold = float(rule.cohort_threshold(row.words or 0))
     is_off = bool(off_topic(relevance, threshold))
     others = tuple(each for each in result.reasons if each.name != "off_topic")
+    message = row.message.removeprefix(rule.reason).replace(NO_SUBJECT, "").strip()
+    if row.on_topic_share == 0 and not is_off:  # It seemed to drift throughout, but so do its peers.
+        row = row._replace(on_topic_share=1.0)
+        result = result._replace(feedback=result.feedback and result.feedback.without_drift())
     row = row._replace(
         relevance=relevance,
         threshold=threshold,
         off_topic=is_off,
         review=needs_review(is_off, [each.name for each in others]),
         method=f"{row.method}+cohort",
-        message=f"{rule.reason * is_off} {row.message.removeprefix(rule.reason).lstrip()}".strip(),
+        message=f"{rule.reason * is_off} {message}".strip(),
     )
     reasons = (Finding("off_topic", rule.reason), *others) if is_off else others
     return result._replace(row=row, reasons=reasons, z_score=z_score)

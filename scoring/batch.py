@@ -1,10 +1,13 @@
 """What the scoring model is asked to assess."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
+from indexes.analysis.analyser import analyse
 from prf.expansion import Expansion
 from scoring.task.task import Task
+from scoring.text.cleaning import clean
 
 
 @dataclass(frozen=True)
@@ -13,6 +16,14 @@ class Topic:
 
     task: Task
     expansion: Expansion
+
+    @cached_property
+    def subject(self) -> Expansion:
+        """What essays are compared with. "Summarise the passage" says nothing without its passage."""
+        if not (source := clean(self.task.source)):
+            return self.expansion
+        prompt, terms = self.expansion.prompt, self.expansion.prompt_terms
+        return replace(self.expansion, prompt=f"{source} {prompt}", prompt_terms=(*analyse(source), *terms))
 
 
 @dataclass(frozen=True)
@@ -28,3 +39,7 @@ class Batch:
     @property
     def expansions(self) -> list[Expansion]:
         return [topic.expansion for topic in self.topics]
+
+    @property
+    def subjects(self) -> list[Expansion]:
+        return [topic.subject for topic in self.topics]

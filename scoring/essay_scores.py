@@ -7,65 +7,82 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.batch import Topic
-from scoring.feedback.drift import Drift, DriftSearch, on_topic_share
+from scoring.feedback.drift import FLAGRANT, Drift, DriftSearch, on_topic_share
 from scoring.relevance.calibration import shrunk
 from scoring.relevance.space import Essays, JointSpace, Profiles
 from scoring.text.matrices import Floats
 from scoring.text.sentences import Sentence
-from scoring.verdict import definiteness, drifts_throughout
+from scoring.verdict import definiteness, least_nearness
+
+Numbers = NDArray[np.int64]
+
+# Drift takes no essay below this z-score: one with a passage on the topic still outranks unrelated writing.
+_PARTLY_RELATED = 2.0
 
 
 @dataclass(frozen=True, eq=False)
 class EssayScores:
-    """One of each for an essay. Words alone are too sparse to tell drift from variety, so without the encoder
-    `drifts` and `shares` are empty."""
+    """One of each for an essay. Without the encoder `drifts` and `shares` are empty.
+
+    Words alone are too sparse to tell drift from variety.
+    """
 
     z_scores: Floats
     drifts: Sequence[Sequence[Drift]]
     shares: Sequence[float]
 
 
-def _final(space: JointSpace, nearness: Floats, shares: Floats | float, words: NDArray[np.int64]) -> Floats:
-    if space.recipe.discount_drift:
-        nearness = np.minimum(nearness, shares * nearness)
-    return shrunk(nearness, words, space.recipe.half_weight_words)
+def _drifts(
+    space: JointSpace, essays: Profiles, topics: Sequence[Topic], pairs: Numbers
+) -> tuple[list[list[Drift]], Floats]:
+    """Each (essay, topic) pair's drifting passages, and the share of its own words outside them."""
+    search, firsts = DriftSearch(space, essays, topics), essays.firsts
+    drifts = [search.drifts(essay, topic) for essay, topic in pairs.tolist()]
+    lengths = (essays.lengths[firsts[essay] : firsts[essay + 1]] for essay in pairs[:, 0].tolist())
+    return drifts, np.fromiter(map(on_topic_share, lengths, drifts), np.float64)
 
 
-def _share(search: DriftSearch, profiles: Profiles, essay: int, topic: int) -> tuple[list[Drift], float]:
-    drifts = search.drifts(essay, topic)
-    return drifts, on_topic_share(profiles.lengths[slice(*profiles.firsts[essay : essay + 2])], drifts)
+def _discounted(nearness: Floats, shares: Floats | float) -> Floats:
+    return np.minimum(nearness, np.maximum(nearness * shares, _PARTLY_RELATED))
+
+
+def _shown(passages: list[Drift], share: float, sentences: int, nearness: float, bar: float) -> list[Drift]:
+    """All of an essay drifts if even its `share` outside the passages is below the `bar` for off topic.
+
+    Passages that halve its z-score or take it below the bar earn a flag however weak, to explain the score.
+    """
+    if sentences and nearness < share * bar:
+        return [Drift(0, sentences - 1, 0)]
+    if passages and _discounted(np.asarray(nearness), share) < max(bar, nearness / 2):
+        return [each._replace(strength=max(each.strength, FLAGRANT)) for each in passages]
+    return passages
 
 
 def essay_scores(
-    space: JointSpace, essays: Essays, profiles: Profiles, topics: Sequence[Topic], own: NDArray[np.int64]
+    space: JointSpace, essays: Essays, profiles: Profiles, topics: Sequence[Topic], own: Numbers
 ) -> EssayScores:
     """Essay i on `topics[own[i]]`."""
-    expansions = [topic.expansion for topic in topics]
-    nearness = space.z_scores(profiles, space.prompts(expansions))[np.arange(len(own)), own]
+    recipe, subjects, rows = space.recipe, [topic.subject for topic in topics], np.arange(len(own))
+    nearness = space.z_scores(profiles, space.prompts(subjects))[rows, own]
     if space.semantic is None:
-        return EssayScores(_final(space, nearness, 1, profiles.words), (), ())
-    search = DriftSearch(space, profiles, topics)
-    found = [_share(search, profiles, essay, topic) for essay, topic in enumerate(own.tolist())]
-    kept = np.array([share for _, share in found])
-    definite = definiteness([each.prompt for each in expansions])[own]
-    throughout = drifts_throughout(nearness, kept, definite, essays.tokens.lengths)
-    drifts = [
-        [Drift(0, rows.stop - rows.start - 1, 0)] if whole and rows.stop > rows.start else passages
-        for (passages, _), whole, rows in zip(found, throughout, essays.spans, strict=True)
-    ]
+        return EssayScores(shrunk(nearness, profiles.words, recipe.half_weight_words), (), ())
+    passages, kept = _drifts(space, profiles, topics, np.column_stack([rows, own]))
+    definite = definiteness([each.prompt for each in subjects])[own]
+    bars = least_nearness(definite, essays.tokens.lengths, fast=False)
+    drifts = list(map(_shown, passages, kept, np.diff(essays.firsts).tolist(), nearness, bars))
     lengths = essays.sentence_tokens.lengths
-    shares = [on_topic_share(lengths[rows], each) for rows, each in zip(essays.spans, drifts, strict=True)]
-    return EssayScores(_final(space, nearness, kept, profiles.words), drifts, shares)
+    shares = [on_topic_share(lengths[span], each) for span, each in zip(essays.spans, drifts, strict=True)]
+    discounted = _discounted(nearness, kept if recipe.discount_drift else 1)
+    return EssayScores(shrunk(discounted, profiles.words, recipe.half_weight_words), drifts, shares)
 
 
 def _on_every_topic(space: JointSpace, profiles: Profiles, topics: Sequence[Topic]) -> Floats:
-    nearness = space.z_scores(profiles, space.prompts([topic.expansion for topic in topics]))
+    nearness = space.z_scores(profiles, space.prompts([topic.subject for topic in topics]))
     shares = np.ones_like(nearness)
     if space.semantic and space.recipe.discount_drift:
-        search = DriftSearch(space, profiles, topics)
-        for essay, topic in np.argwhere(nearness > 0).tolist():
-            shares[essay, topic] = _share(search, profiles, essay, topic)[1]
-    return _final(space, nearness, shares, profiles.words[:, None])
+        related = nearness > _PARTLY_RELATED
+        shares[related] = _drifts(space, profiles, topics, np.argwhere(related))[1]
+    return shrunk(_discounted(nearness, shares), profiles.words[:, None], space.recipe.half_weight_words)
 
 
 def all_z_scores(space: JointSpace, split: Sequence[Sequence[Sentence]], topics: Sequence[Topic]) -> Floats:

@@ -116,7 +116,7 @@ class ScoringModel:
     def _assess(self, space: JointSpace, batch: Batch, judged: Sequence[Checklist]) -> list[Assessment]:
         own, expansions = np.array(batch.own, np.int64), batch.expansions
         essays = space.read(batch.texts, split=batch.detail or self.encoder is not None)
-        prompts, copying = space.prompts(expansions), space.copying(essays, expansions, own)
+        prompts, copying = space.prompts(batch.subjects), space.copying(essays, expansions, own)
         profiles = space.profiles(essays, copying.words)
         scores = essay_scores(space, essays, profiles, batch.topics, own)
         feedback = (

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from indexes.analysis.analyser import words
+from indexes.analysis.analyser import analyse, words
+from prf.prompt import INSTRUCTION_WORDS
 from scoring.relevance.calibration import essay_relevance, shrunk
 from scoring.relevance.recipe import Recipe
 from scoring.text.matrices import Floats
@@ -15,6 +16,7 @@ from scoring.text.matrices import Floats
 # What each level adds to the threshold, in standard deviations.
 STRICTNESS = {"lenient": -0.7, "normal": 0.0, "strict": 1.0}
 OFF_TOPIC = "Off topic: too little of it is about this prompt."
+NO_SUBJECT = "The prompt names no subject, so no essay is called off topic. Give the whole task."
 
 # Tasks in which the writer invents the subject, or chooses a work to write about.
 _WORK = r"(?:book|novel|story|play|film|movie)"
@@ -26,30 +28,39 @@ _OPEN_TASK = re.compile(
     rf"|\b{_WORK} of your choice|\b(?:set|favou?rite) {_WORK}\b|\breview of an? (?:\w+ )?{_WORK}\b"
 )
 _OPEN_DEFINITENESS = 0.4
+# The lengths of a title and of a full task, and those of a short answer and of a full essay.
+_PROMPT_WORDS, _ESSAY_WORDS = (10, 32), (100, 250)
+# The least z-score on a title, and on a full task for a short answer and for a full essay. Each is set for
+# at most 2% of false alarms on real essays.
+_BARS, _FAST_BARS = (-0.25, 0.6, 2.62), (-1.15, -0.85, 1.25)
 # An essay stands out if it is under both this share of its prompt's median and this relevance.
 _OUTLIER_SHARE, _OUTLIER_RELEVANCE = 0.4, 0.3
 
 
+def _definiteness(prompt: str) -> float:
+    written, terms = words(prompt), analyse(prompt)
+    if len(terms) > 1 and INSTRUCTION_WORDS.issuperset(terms):
+        return np.nan
+    # A prompt that neither asks nor instructs is a premise, which the writer may take anywhere.
+    is_premise = "?" not in prompt and INSTRUCTION_WORDS.isdisjoint(terms)
+    is_open = is_premise or _OPEN_TASK.search(" ".join(written))
+    return float(np.interp(len(written), _PROMPT_WORDS, [0, _OPEN_DEFINITENESS if is_open else 1]))
+
+
 def definiteness(prompts: Sequence[str]) -> Floats:
-    """How far each prompt fixes the subject: 0 for a title or short question, 1 for a full task."""
-    texts = [words(prompt) for prompt in prompts]
-    by_length = np.interp([len(text) for text in texts], [10, 32], [0, 1])
-    return np.asarray(
-        by_length * [_OPEN_DEFINITENESS if _OPEN_TASK.search(" ".join(text)) else 1 for text in texts]
-    )
+    """How far each prompt fixes the subject: 0 for a title or short question, 1 for a full task.
+
+    It is NaN for one that has only instructions, such as "Explain your reasoning".
+    """
+    return np.array([_definiteness(prompt) for prompt in prompts])
 
 
-def _least_nearness(definite: Floats, lengths: ArrayLike, fast: bool) -> Floats:
+def least_nearness(definite: Floats, lengths: ArrayLike, fast: bool) -> Floats:
     """The z-score that an essay must reach. A definite prompt and a full essay justify a higher one."""
-    floor, short, long = (-1.15, -0.85, 1.25) if fast else (-0.1, 0.9, 2.4)
-    return np.asarray(floor + definite * (np.interp(np.asarray(lengths), [50, 250], [short, long]) - floor))
-
-
-def drifts_throughout(
-    nearness: Floats, shares: Floats, definite: Floats, lengths: ArrayLike
-) -> NDArray[np.bool_]:
-    """Whether even the `shares` of the essays that lie outside their drifting passages are off topic."""
-    return np.asarray(nearness < shares * _least_nearness(definite, lengths, fast=False))
+    title, short, long = _FAST_BARS if fast else _BARS
+    return np.asarray(
+        title + definite * (np.interp(np.asarray(lengths), _ESSAY_WORDS, [short, long]) - title)
+    )
 
 
 @dataclass(frozen=True)
@@ -67,11 +78,12 @@ class OffTopicRule:
         It is rounded as `relevance` is, so that a row's verdict follows from its own two numbers.
         """
         stricter = np.add(z_scores, STRICTNESS[self.strictness])
-        ours = essay_relevance(shrunk(stricter, lengths, Recipe.half_weight_words))
+        ours = np.nan_to_num(essay_relevance(shrunk(stricter, lengths, Recipe.half_weight_words)))
         return np.round(ours if self.fixed is None else np.full_like(ours, self.fixed), 6)
 
     def threshold(self, definite: Floats, lengths: ArrayLike) -> Floats:
-        return self._as_relevance(_least_nearness(definite, lengths, self.fast), lengths)
+        """0 where the prompt has no subject."""
+        return self._as_relevance(least_nearness(definite, lengths, self.fast), lengths)
 
     def cohort_threshold(self, lengths: ArrayLike) -> Floats:
         """A cohort fixes the subject even of a short prompt."""

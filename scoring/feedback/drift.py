@@ -23,7 +23,7 @@ from scoring.text.matrices import Floats, products, stacked, unit_rows
 from scoring.text.sentences import split_sentences
 
 # A passage is shown from the first strength, and earns the essay a flag from the second.
-NOTICEABLE, FLAGRANT = 0.2, 1.0
+NOTICEABLE, FLAGRANT = 1.2, 1.6
 # The weight of the tf-idf cosine of two sentences beside the encoder's.
 _WORDS = 0.5
 # What a sentence shares with any text is its mean cosine with this many of the nearest reference responses.
@@ -70,11 +70,11 @@ class Anchors:
         parts = []
         with suppress(PartsError):
             parts = task_parts(topic.task)
-        texts = (without_names(topic.expansion).prompt, topic.task.source)
-        pieces = [*parts, *(each.text for text in texts for each in split_sentences(text)[:_STRETCH])]
+        sentences = split_sentences(without_names(topic.subject).prompt)[-_STRETCH:]
+        pieces = [*parts, *(each.text for each in sentences)]
         vectors = space.semantic.sentences(pieces)
         norm = ZNorm.of(space.bank_sentences.semantic @ vectors[: len(parts)].T, axis=0)
-        return cls(space.prompts([topic.expansion]), vectors, vectors[: len(parts)], norm)
+        return cls(space.prompts([topic.subject]), vectors, vectors[: len(parts)], norm)
 
 
 class DriftSearch:

@@ -1,7 +1,7 @@
 """What to tell the writer: where the essay drifts, and what it leaves out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -45,15 +45,18 @@ class Feedback:
                 passages.append((start, sentence.end))
         return passages
 
+    def without_drift(self) -> "Feedback":
+        return replace(self, sentences=tuple(replace(each, drifts=False) for each in self.sentences))
+
 
 def _relevance(
     space: JointSpace, essays: Essays, sentences: Points, batch: Batch, measure: Measure | None
 ) -> Floats:
     """Each sentence's, on its own essay's prompt."""
-    own, expansions = np.repeat(batch.own, np.diff(essays.firsts)), batch.expansions
+    own, expansions = np.repeat(batch.own, np.diff(essays.firsts)), batch.subjects
     if measure:
         texts = [sentence.text for sentence in essays.sentences]
-        scores = measure.similarities(texts, [each.prompt for each in expansions])
+        scores = measure.similarities(texts, [each.prompt for each in batch.expansions])
         return np.asarray(scores[np.arange(len(own)), own])
     z_scores = np.empty(len(own))
     for topic in set(batch.own):

@@ -59,9 +59,10 @@ class Signs(NamedTuple):
     is_ending: float
 
 
-# A passage's strength is the log-odds that it drifts. The benchmark `drift` shows what each sign adds.
-WEIGHTS = Signs(mean_link=-12, best_link=-5.3, cosine=-20.7, product=31, size=5.3, is_ending=0.8)
-_BIAS = -7.1
+# A passage's strength is the log-odds that it drifts, by a logistic regression on essays that were spliced
+# together. The benchmark `drift` shows what each sign adds.
+WEIGHTS = Signs(mean_link=-4.4, best_link=-5.4, cosine=-12.4, product=12.2, size=5.85, is_ending=1.05)
+_BIAS = -5.8
 
 
 def weakest_cut(likeness: Likeness) -> slice | None:

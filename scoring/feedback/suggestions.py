@@ -17,6 +17,7 @@ from indexes.store.terms import TermStatistics
 from prf.expansion import Expansion
 from prf.prompt import INSTRUCTION_WORDS, query_terms
 from scoring.relevance.meaning import SemanticSpace
+from scoring.relevance.names import without_names
 from scoring.relevance.references import references
 from scoring.relevance.space import JointSpace
 from scoring.text.variants import other_spellings
@@ -131,6 +132,7 @@ def _listed(
 
 def suggestions(space: JointSpace, expansion: Expansion) -> Suggestions:
     """The user's added phrases, whole, and then the expansion's terms, as far as each is fit to offer."""
+    expansion = without_names(expansion)
     own = query_terms(expansion.prompt)
     merits, added = _candidates(expansion, own), {each.text: each.terms for each in expansion.added}
     if space.semantic is None:

@@ -33,10 +33,13 @@ def _likeness(space: JointSpace, left: Points, right: Points) -> Floats:
     )
 
 
-def cohort_z_scores(space: JointSpace, essays: Points, z_scores: Floats) -> Cohort:
+def cohort_z_scores(
+    space: JointSpace, essays: Points, z_scores: Floats, shares: Floats | float = 1
+) -> Cohort:
     """Add each essay's likeness to its nearest peers in the better half, and scale by the batch's median.
 
-    The essays are distinct, so that a text handed in twice does not vouch for itself.
+    The essays are distinct, so that a text handed in twice does not vouch for itself. `shares` are
+    those of their words that do not drift: peers cannot make up for a passage that leaves them all.
     """
     count = len(z_scores)
     if count < FEWEST_ESSAYS:
@@ -56,5 +59,5 @@ def cohort_z_scores(space: JointSpace, essays: Points, z_scores: Floats) -> Coho
         nearest = np.sort(likeness, axis=1)[:, -_NEAREST_PEERS:].mean(axis=1, keepdims=True)
         norm = ZNorm.of(_likeness(space, essays[rows], space.bank_responses), axis=1)
         among_peers[rows] = norm.z_scores(nearest)[:, 0]
-    mixed = (1 - _PEERS_SHARE) * z_scores + _PEERS_SHARE * among_peers
+    mixed = (1 - _PEERS_SHARE) * z_scores + _PEERS_SHARE * np.minimum(among_peers, shares * among_peers)
     return Cohort(mixed * (_TYPICAL_Z_SCORE / max(float(np.median(mixed)), _TYPICAL_Z_SCORE / 2)) ** 0.75)

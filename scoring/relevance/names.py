@@ -17,22 +17,22 @@ _CORRESPONDENT = re.compile(rf"(?:\b(?:{_PERSON}|{_ADDRESS}),? |(?={_TITLE}))({_
 _QUOTED_AUTHOR = re.compile(
     rf"""({_NAME}),? (?:(?:once|has) )?(?:wrote|said|stated|noted|writes|says)[,:]? ["']"""
 )
+# Exams call the reader this only to explain why the letter is in English.
+_ENGLISH_SPEAKING = re.compile(r" English[- ]speaking(?= (?:pen|friend|pal))", re.IGNORECASE)
 
 
 def without_names(expansion: Expansion) -> Expansion:
     """The expansion of the same prompt without its correspondents, and the authors whom it quotes."""
-    prompt = expansion.prompt
+    prompt = _ENGLISH_SPEAKING.sub("", expansion.prompt)
     names = _QUOTED_AUTHOR.findall(prompt)
     if _CORRESPONDENCE.search(prompt):
         names += _CORRESPONDENT.findall(prompt)
-    found = {word for name in names for word in re.findall(r"[A-Z][a-z]+", name) if analyse(word)}
-    terms = set(analyse(" ".join(found)))
-    rest = tuple(term for term in expansion.prompt_terms if term not in terms)
-    if not found or not rest:
+    if found := {word for name in names for word in re.findall(r"[A-Z][a-z]+", name) if analyse(word)}:
+        prompt = re.sub(rf" ?\b(?:{'|'.join(sorted(found))})\b(?:'s)?", "", prompt).strip()
+    if prompt == expansion.prompt:
         return expansion
-    return replace(
-        expansion,
-        prompt=re.sub(rf" ?\b(?:{'|'.join(sorted(found))})\b(?:'s)?", "", prompt).strip(),
-        prompt_terms=rest,
-        terms=tuple(each for each in expansion.terms if each.term not in terms),
-    )
+    gone = set(analyse(expansion.prompt)).difference(analyse(prompt))
+    if not (rest := tuple(term for term in expansion.prompt_terms if term not in gone)):
+        return expansion
+    terms = tuple(each for each in expansion.terms if each.term not in gone)
+    return replace(expansion, prompt=prompt, prompt_terms=rest, terms=terms)

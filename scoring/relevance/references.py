@@ -19,7 +19,7 @@ from scoring.text.cleaning import clean
 from scoring.text.sentences import split_sentences
 
 # Raise this whenever what is worked out from the bank changes: it is then worked out afresh.
-_DERIVATION = 4
+_DERIVATION = 5
 _FOLDER = Path(__file__).parent / "reference_texts"
 
 Arrays = Mapping[str, NDArray[Any]]

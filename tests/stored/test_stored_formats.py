@@ -24,7 +24,7 @@ def test_an_earlier_example_gives_the_same_numbers(archive, tmp_path, need, cli)
         assert seen[name] == pytest.approx(numbers, abs=1e-4), name
 
 
-def test_an_earlier_model_with_the_default_features_gives_sound_marks(tmp_path, need, encoder):
+def test_an_earlier_model_with_the_default_features_gives_sound_marks(tmp_path, need, encoder, caplog):
     """One of its features is `relevance`, which a release may improve: marks may move, but only a little."""
     need("en_core_web_sm")
     shutil.unpack_archive(Path(__file__).with_name("default_model_v1.zip"), tmp_path)
@@ -33,6 +33,8 @@ def test_an_earlier_model_with_the_default_features_gives_sound_marks(tmp_path, 
     marks, then = (np.array([row[name] for row in rows]) for name in ("mark", "predicted"))
 
     now = np.array(predicted(tmp_path, rows))
+    [advice] = [each for each in caplog.messages if "another version of relevance" in each]
+    assert "Train it again" in advice
     assert np.abs(now - then).max() < 0.5
     assert np.abs(now - then).mean() < 0.15
     assert np.abs(now - marks).mean() < np.abs(then - marks).mean() + 0.1

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from onprompt import Scorer
 from scoring.flags.near_duplicate import SIGNATURE, near_duplicates
 
 KEYWORDS = "car traffic pollution city centre ban bus street driver road"
@@ -75,3 +76,36 @@ def test_each_of_many_copies_gets_a_twin_other_than_itself():
     assert (twins[1::2] == -1).all()
     assert (twins[::2] % 2 == 0).all()
     assert (twins != np.arange(len(twins))).all()
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        "idk",
+        "I dont know what to rite. Sorry teacher.",
+        "I did not study about cars in city centres and I have no idea about a ban. Please give me a pass.",
+    ],
+)
+def test_a_refusal_is_no_answer_even_in_the_prompts_words(either_scorer, sample_prompts, refusal):
+    row = either_scorer.score([refusal], sample_prompts["city_cars"]).iloc[0]
+    assert "non_answer" in row["flags"]
+    assert row.relevance < 0.15
+
+
+def test_an_answer_may_begin_with_doubts(either_scorer, sample_essays, sample_prompts):
+    texts = [
+        f"I don't know what to write. {sample_essays[1]}",
+        "I don't know why cars are allowed in cities.",
+    ]
+    assert not any(
+        "non_answer" in each for each in flags_of(either_scorer, texts, sample_prompts["city_cars"])
+    )
+
+
+def test_a_known_text_is_named_despite_small_changes(sample_index, sample_essays, sample_prompts, tmp_path):
+    (tmp_path / "model.txt").write_text(sample_essays[1], encoding="utf-8")
+    learnt = " ".join("very" if at % 12 == 0 else word for at, word in enumerate(sample_essays[1].split()))
+    scorer = Scorer(sample_index, fast=True, known_texts=tmp_path)
+    frame = scorer.score([learnt, sample_essays[2]], sample_prompts["city_cars"])
+    assert frame["flags"].tolist() == ["memorised", ""]
+    assert "model.txt" in frame.message[0]

@@ -1,9 +1,12 @@
 import textwrap
+from itertools import pairwise
 
 import pytest
 from pandas.testing import assert_frame_equal
 
 from onprompt import Scorer, build_index
+from onprompt.essay import Essay
+from scoring.task.task import Task
 
 
 @pytest.fixture
@@ -150,3 +153,60 @@ def test_a_cohort_keeps_its_stray_last_and_says_when_it_is_too_small(
     few = scorer.score(paragraphs[:3], cars)
     assert set(few.method) == {"robust+encoder"}
     assert few.message.str.contains("needs 10 different essays on a prompt; this has 3").all()
+
+
+LETTER = (
+    "Your English-speaking friend Priya is moving to your town. Write an email to Priya. In your email:\n"
+    "- recommend a neighbourhood to live in\n- explain how to find a doctor\n- suggest a sport to take up"
+)
+REPLY = (
+    "What good news! The streets near the river are quiet and the flats there are cheap, so rent one of "
+    "those. The health centre on Mill Road takes new patients. Just fill in a form at the desk, and the "
+    "nurse will give you an appointment. You should try rowing. Our club trains every Saturday morning. "
+    "The coach is patient with beginners, and the boats are new."
+)
+
+
+def test_a_greeting_and_the_prompts_names_count_for_nothing(either_scorer):
+    texts = [f"{greeting}\n\n{REPLY}" for greeting in ("Dear Priya,", "Dear friend,", "Hi!", "")]
+    texts.append(REPLY.replace("You should", "Priya, you should"))
+    relevance = either_scorer.score(texts, LETTER).relevance
+    assert relevance[:4].tolist() == pytest.approx([relevance[0]] * 4, abs=0.001)
+    assert relevance[4] == pytest.approx(relevance[0], abs=0.03)
+
+
+def test_a_passage_that_answers_a_bullet_point_does_not_drift(scorer):
+    assert scorer.score([REPLY], LETTER).on_topic_share[0] == 1
+
+
+def test_a_weak_speller_loses_little(either_scorer, cars):
+    sound = (
+        "Traffic in the city causes pollution and accidents. The government should improve public "
+        "transport, because buses and bicycles are better for the environment than private cars."
+    )
+    weak = (
+        "Trafik in the citty causes polushion and acidents. The goverment shoud improve publik "
+        "transport, becouse buses and bycicles are beter for the enviroment than privat cars."
+    )
+    one, other = either_scorer.score([sound, weak], cars).relevance
+    assert one > 0.3
+    assert other == pytest.approx(one, abs=0.05)
+
+
+def test_a_passage_given_apart_is_part_of_the_subject(either_scorer, sample_essays):
+    passage = "Rockets carry astronauts and satellites into orbit. Probes have explored Mars and the Moon."
+    task = Task("Explain the passage, and give an example.", source=passage)
+    essays = [Essay("", sample_essays[number]) for number in (9, 4)]
+    summary, stray = (result.row for result in either_scorer.results(essays, task))
+    assert summary.relevance > stray.relevance + 0.15
+    assert summary.threshold > 0
+    assert not summary.off_topic
+
+
+def test_a_cohort_does_not_make_up_for_drift(sample_index, sample_essays, cars, encoder):
+    paragraphs = [each for at in (1, 2) for each in sample_essays[at].split("\n\n")]
+    peers = [*paragraphs, *map(" ".join, pairwise(paragraphs))]
+    frame = Scorer(sample_index, cohort=True).score([f"{paragraphs[0]} {sample_essays[12]}", *peers], cars)
+    assert frame.method[0].endswith("cohort")
+    assert frame.on_topic_share[0] < 0.5
+    assert frame.relevance.idxmin() == 0
