@@ -22,6 +22,8 @@ BENCHMARKS = (
     "adherence",
     "sentences",
     "holistic",
+    "task",
+    "task_speed",
     "speed",
     "streaming",
     "server",
