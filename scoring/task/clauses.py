@@ -25,6 +25,7 @@ _PREAMBLE = re.compile(
     r"|(?:question|task|prompt|topic|part) ?\w?[:.] "
     rf"|in (?:your|the|this|an?) (?:\w+ )?(?:{_GENRE})\b(?: form)?[,:]? "
     r"|(?:in|using|based|with|without|after|according|drawing)\b[^,]{0,80}, "
+    r"|use (?:\w+,? ){1,8}?to (?=(?:explain|describe|show|tell|discuss) (?:wh|how))"
     r"|you (?:should|must|need to|have to|are to) |(?:be sure|remember|do not forget|don't forget) to "
     r"|make sure (?:that you|you|to) |(?:could|can|would|will) you (?=(?:please )?(?:tell|let|give|suggest|"
     r"recommend|explain|describe)\b))+",
@@ -34,6 +35,9 @@ _WRITE = re.compile(
     r"^(?:you )?(?:write|reply|respond|e-?mail|send|compose|create|prepare|draft)\b"
     r"|^your? .*\basked (?:you )?(?:to write|for)\b",
     re.IGNORECASE,
+)
+_ARGUMENT = re.compile(
+    r"^(?:write|create|make|build|develop) an? (?:argument|case)(?= (?:for|against|that|in favou?r))", re.I
 )
 _PURPOSE = re.compile(r"\b(?:(?:to|and|in which you(?: should)?) (\w+)|(\w+ing))\b", re.IGNORECASE)
 _SUBJECT = re.compile(rf"^write (?:(?:.*? )?(?:{_GENRE})\b[^,]*? )?(?:about|on) (?!the following)(.+)", re.I)
@@ -135,11 +139,13 @@ def _purposes(sentence: str) -> list[str]:
 
 def requests_in(sentence: str) -> list[str]:
     """Nothing for a sentence that only sets the scene."""
-    text = bare_request(sentence)
+    text = _ARGUMENT.sub("argue", bare_request(sentence))
     if _WRITE.match(text):
         return [re.sub(r"^talk about", "write about", each) for each in _purposes(text)]
     if is_request(text):
         return split_compound(text)
+    if first_word(text) == "either" and is_request(text.partition(" ")[2]):
+        return [text.partition(" ")[2]]
     if is_question(text):
         return split_compound(re.sub(r'^.*: "?(?=[A-Z])', "", text))
     return []

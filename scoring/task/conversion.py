@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 # Raise this whenever the converted model changes: it is then made afresh.
-VERSION = 1
-ANSWERS = ("▁yes", "▁no")
+VERSION = 2
+# CTranslate2 wants these three. The first starts the decoder, and its logit is made the log odds of "yes".
+_SPOKEN = ["<pad>", "</s>", "<unk>"]
 
 _Weights = Callable[[str], NDArray[np.float32]]
 
@@ -45,8 +46,18 @@ def _set_stack(spec: Any, weight: _Weights, stack: str, farthest: int) -> None:
         _set_linear(layer.ffn.linear_1, weight(f"{name}.DenseReluDense.wo"))
 
 
+def _set_output(decoder: Any, gamma: NDArray[np.float32], direction: NDArray[np.float32]) -> None:
+    """The last norm takes over the projection's weights, and the projection only adds up.
+
+    A few of that norm's outputs are 200 times the rest, though they say little about yes or no. Rounding
+    them all to one int8 scale was nearly the whole of int8's error.
+    """
+    decoder.layer_norm.gamma = gamma * direction
+    decoder.projection.weight = np.ones((len(_SPOKEN), len(direction)), np.float32)
+
+
 def convert(config: Path, tokenizer: Path, weights: Path, folder: Path) -> None:
-    """Write an int8 model that can say only `ANSWERS`, which come last in its output."""
+    """Write an int8 model whose first logit is the log odds of "yes" against "no"."""
     from ctranslate2.specs import Activation, TransformerSpec
     from safetensors import safe_open
     from tokenizers import Tokenizer
@@ -63,8 +74,6 @@ def convert(config: Path, tokenizer: Path, weights: Path, folder: Path) -> None:
         relative_attention_bias=True,
         rms_norm=True,
     )
-    spoken = ["<pad>", "</s>", "<unk>", *ANSWERS]
-    rows = [tokens.index(token) for token in spoken]
     with safe_open(weights, "numpy") as file:
 
         def weight(name: str) -> NDArray[np.float32]:
@@ -73,10 +82,11 @@ def convert(config: Path, tokenizer: Path, weights: Path, folder: Path) -> None:
         for name in ("encoder", "decoder"):
             _set_stack(getattr(spec, name), weight, name, settings["relative_attention_max_distance"])
         spec.encoder.embeddings[0].weight = weight("shared")[: len(tokens)]
-        spec.decoder.embeddings.weight = weight("shared")[rows]
-        spec.decoder.projection.weight = weight("lm_head")[rows]
+        spec.decoder.embeddings.weight = weight("shared")[[vocabulary[token] for token in _SPOKEN]]
+        yes, no = weight("lm_head")[[vocabulary["▁yes"], vocabulary["▁no"]]]
+        _set_output(spec.decoder, weight("decoder.final_layer_norm"), yes - no)
     spec.register_source_vocabulary(tokens)
-    spec.register_target_vocabulary(spoken)
+    spec.register_target_vocabulary(_SPOKEN)
     spec.config.bos_token = spec.config.decoder_start_token = "<pad>"
     spec.validate()
     spec.optimize("int8")

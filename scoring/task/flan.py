@@ -1,13 +1,17 @@
 """flan-t5-base on CTranslate2, as a machine that answers yes or no.
 
-Each text is run alone and on one thread, so its answer is the same, to the last bit, in any company.
+Texts of one call share batches, each on one thread. So the same call gives the same answers, to the last
+bit, whatever else is asked and however many cores there are.
 """
 
 import importlib.util
 import os
+import re
 import shutil
 import threading
 from collections.abc import Sequence
+from itertools import pairwise
+from math import ceil
 from pathlib import Path
 
 import numpy as np
@@ -17,14 +21,15 @@ from platformdirs import user_cache_path
 from indexes.cores import usable_cores
 from indexes.store.atomic import replace_folder
 from scoring.encoder.hub import FetchError, fetch_file
-from scoring.task.conversion import ANSWERS, VERSION, convert
+from scoring.task.conversion import VERSION, convert
 from scoring.task.judge import JudgeError
 
 REPOSITORY = "google/flan-t5-base"
 REVISION = "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2"
 FOLDER_VARIABLE = "ONPROMPT_JUDGE_FOLDER"
-# The model was trained on inputs of this many tokens.
-LONGEST_INPUT = 512
+# Enough to spread the cost of reading the decoder's weights, and few enough to keep every core busy.
+_TOKENS_AT_ONCE = 400
+_LONGEST_SENTENCE = 100
 
 
 def _published(name: str) -> Path:
@@ -89,19 +94,34 @@ class Flan:
         """In tokens."""
         return len(self._tokenizer.encode(text, add_special_tokens=False))
 
+    def pieces(self, text: str) -> list[str]:
+        """The text, cut into stretches that are short enough to pass for a sentence."""
+        starts = [start for start, _ in self._tokenizer.encode(text, add_special_tokens=False).offsets]
+        if len(starts) <= _LONGEST_SENTENCE:
+            return [text]
+        cuts = starts[:: ceil(len(starts) / ceil(len(starts) / _LONGEST_SENTENCE))][1:]
+        return [text[start:end] for start, end in pairwise([0, *cuts, len(text)])]
+
+    def words(self) -> list[str]:
+        """The lower-case words that are one token each, commonest first."""
+        vocabulary = self._tokenizer.get_vocab()
+        tokens = sorted(vocabulary, key=vocabulary.__getitem__)
+        return [token[1:] for token in tokens if re.fullmatch("▁[a-z]+", token)]
+
     def log_odds(self, texts: Sequence[str]) -> list[float]:
         """For each text, the log odds that the model goes on with "yes" and not "no"."""
         distinct = list(dict.fromkeys(texts))
         results = self._model.translate_batch(
             [self._tokenizer.encode(text).tokens for text in distinct],
-            max_batch_size=1,
+            max_batch_size=_TOKENS_AT_ONCE,
+            batch_type="tokens",
             beam_size=1,
             max_input_length=0,
             max_decoding_length=1,
             return_logits_vocab=True,
         )
-        logits = (np.array(result.logits[0][0])[-len(ANSWERS) :] for result in results)
-        odds = {text: float(yes - no) for text, (yes, no) in zip(distinct, logits, strict=True)}
+        logits = (float(np.array(result.logits[0][0])[0]) for result in results)
+        odds = dict(zip(distinct, logits, strict=True))
         return [odds[text] for text in texts]
 
 

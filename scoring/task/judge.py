@@ -5,32 +5,33 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from indexes.errors import OnpromptError
+from scoring.text.matrices import Floats
 
 
 class JudgeError(OnpromptError):
     """The judge cannot be asked at all. No verdict is given, so a resumed run asks again."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Case:
-    """One part of a prompt, and the writer's own sentences with each one's cosine to that part."""
+    """One essay's own sentences, and what it was asked. `nearness` is parts × sentences.
+
+    `retelling` is each sentence's nearness to the prompt's scene, which no part asks to be told again.
+    """
 
     prompt: str
-    part: str
-    sentences: tuple[str, ...]
-    nearness: tuple[float, ...]
-
-    @property
-    def nearest(self) -> int:
-        return self.nearness.index(max(self.nearness))
+    parts: Sequence[str]
+    sentences: Sequence[str]
+    nearness: Floats
+    retelling: Floats
 
 
 @dataclass(frozen=True)
 class Finding:
-    """The chance that the part is met, and which sentences show it. Without a chance, `note` says why."""
+    """The chance that the part is met, and the best sentence for it. Without a chance, `note` says why."""
 
     probability: float | None
-    evidence: range = range(0)
+    sentence: int | None = None
     note: str = ""
 
 
@@ -44,5 +45,5 @@ class Judge(Protocol):
     def prepare(self) -> None:
         """Raise now the `JudgeError` that the first essay would meet."""
 
-    def decide(self, cases: Sequence[Case]) -> list[Finding]:
-        """A finding for each case, which does not depend on the others."""
+    def decide(self, case: Case) -> list[Finding]:
+        """A finding for each part."""

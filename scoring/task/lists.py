@@ -57,7 +57,10 @@ def _is_bare_item(line: str, block: Block, marked: bool) -> bool:
         return False
     if block.items:
         return line[0].isupper() == block.items[0][0].isupper() or is_request(line)
-    ended = re.search(r"[.?!]$", block.prose.rstrip()) and line[0].islower()
+    # A line that was only wrapped is a long one.
+    before = block.prose.rstrip().rpartition("\n")[2]
+    heads = re.match(r"write\b(?!.*\b(?:to|and|about|you)$).{,40}$", before, re.IGNORECASE)
+    ended = (heads or re.search(r"[.?!]$", before)) and line[0].islower()
     return bool(_OPENS_LIST.search(block.prose) or (ended and (is_request(line) or re.match(WH, line))))
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
 
 import numpy as np
 
@@ -47,19 +46,14 @@ class Parts:
                 verdicts.append(PartVerdict(text, "unsure", None, nearest.start, nearest.end))
         return Checklist(tuple(verdicts), self.checked_by, _NOTE)
 
-    def unaddressed(self, z_scores: Floats) -> tuple[str, ...]:
-        """`z_scores` is sentences × parts."""
-        return tuple(compress(self.texts, z_scores.max(axis=0, initial=-np.inf) < self.bars))
-
 
 def _without(prompt: str, part: str) -> str:
     """A part that was split from a sentence may have gained a first word and a question mark."""
     return prompt.replace(part, " ").replace(part.partition(" ")[2].rstrip("?") or part, " ")
 
 
-def find_parts(space: JointSpace, task: Task | str) -> Parts | None:
+def find_parts(space: JointSpace, task: Task) -> Parts | None:
     """A task's parts, each by what sets it apart from the rest. One part alone is the prompt's relevance."""
-    task = Task(task) if isinstance(task, str) else task
     try:
         texts = task_parts(task)
     except PartsError:

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 
 from indexes.errors import OnpromptError
 from scoring.task.clauses import WH, bare_request, is_question, is_request, requests_in, split_compound
@@ -10,7 +11,7 @@ from scoring.task.rubric import has_topic, is_bare_stance, is_rubric
 from scoring.task.task import Task
 from scoring.text.cleaning import clean
 
-MOST_PARTS = 12
+MOST_PARTS = 20
 LONGEST_PART = 400
 # Between the alternatives of a choice, which is one part.
 OR = " OR "
@@ -51,6 +52,12 @@ def sentences_of(prose: str) -> list[str]:
     """A prompt is written with care, so its capitals and line breaks can be trusted as an essay's cannot."""
     lines = re.split(r"\n\s*\n|(?<![a-z,])\n|\n(?=[A-Z\"“])", prose)
     return [sentence for line in lines for sentence in _SENTENCE_END.split(clean(line)) if sentence]
+
+
+def scene_of(prompt: str) -> str:
+    """What a prompt says before it asks for anything."""
+    prose = sentences_of(blocks(prompt)[0].prose)
+    return " ".join(takewhile(lambda each: not requests_in(each), prose))
 
 
 def _prose_parts(prose: str) -> list[str]:

@@ -2,11 +2,12 @@
 
 import re
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from scoring.task.chat import Chat, RefusedError
 from scoring.task.judge import Case, Finding
 from scoring.task.windows import windows
+from scoring.text.matrices import Floats
 
 # With the question, this fits the 4,096 tokens that local servers allow by default.
 _WINDOW_CHARACTERS = 8000
@@ -33,7 +34,7 @@ _ANSWER_WITH_SENTENCE = re.compile(r"\W*(yes) +sentence\b(.*)", re.IGNORECASE | 
 _turn = threading.Lock()
 
 
-def _finding(reply: str, case: Case, window: range) -> Finding:
+def _finding(reply: str, nearness: Floats, window: range) -> Finding:
     said = reply.rpartition("</think>")[2]
     answer = _ANSWER.match(said) or _ANSWER_WITH_SENTENCE.match(said)
     if not answer or re.match(r"\W*(?:or\W+)?(?:yes|no)\W*$", answer[2], re.IGNORECASE):
@@ -41,8 +42,7 @@ def _finding(reply: str, case: Case, window: range) -> Finding:
     if answer[1].lower() == "no":
         return Finding(0.0)
     named = [int(number) - 1 for number in re.findall(r"\b\d{1,6}\b", answer[2])[:1]]
-    at = named[0] if named and named[0] in window else max(window, key=case.nearness.__getitem__)
-    return Finding(1.0, range(at, at + 1))
+    return Finding(1.0, named[0] if named and named[0] in window else max(window, key=nearness.item))
 
 
 class RemoteJudge:
@@ -58,27 +58,29 @@ class RemoteJudge:
     def prepare(self) -> None:
         """The address was checked when it was given. Nothing is sent until there is an essay."""
 
-    def _findings(self, case: Case) -> Iterator[Finding]:
+    def _findings(self, case: Case, part: int) -> Iterator[Finding]:
         for window in windows([len(each) for each in case.sentences], _WINDOW_CHARACTERS):
             text = "\n".join(f"[{at + 1}] {case.sentences[at].replace('<', '‹')}" for at in window)
-            message = _QUESTION.format(prompt=case.prompt[-_PROMPT_CHARACTERS:], part=case.part, text=text)
+            message = _QUESTION.format(
+                prompt=case.prompt[-_PROMPT_CHARACTERS:], part=case.parts[part], text=text
+            )
             with _turn:
                 try:
-                    finding = _finding(self.chat.reply(message), case, window)
+                    finding = _finding(self.chat.reply(message), case.nearness[part], window)
                 except RefusedError as error:
                     self.chat.reply('Reply with "yes".')  # If this is refused too, the essay is not at fault.
                     finding = Finding(None, note=str(error))
             yield finding
 
-    def _decide(self, case: Case) -> Finding:
+    def _decide(self, case: Case, part: int) -> Finding:
         """Missing only if every window was read and said no."""
         result = Finding(0.0)
-        for finding in self._findings(case):
+        for finding in self._findings(case, part):
             if finding.probability:
                 return finding
             if finding.probability is None:
                 result = finding
         return result
 
-    def decide(self, cases: Sequence[Case]) -> list[Finding]:
-        return [self._decide(case) for case in cases]
+    def decide(self, case: Case) -> list[Finding]:
+        return [self._decide(case, part) for part in range(len(case.parts))]
