@@ -33,7 +33,7 @@ def test_relevance_falls_with_the_share_on_topic(scorer, cars, own, foreign):
     frame = scorer.score(texts, cars)
     assert frame.on_topic_share[0] == 1
     assert (frame.relevance.diff()[1:] < -0.05).all()
-    assert frame.off_topic.tolist() == [False, False, True]
+    assert frame.relevance[2] < 0.35
 
 
 def test_an_essay_on_another_subject_drifts_throughout(scorer, cars, foreign):
