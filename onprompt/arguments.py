@@ -108,10 +108,8 @@ def read_arguments(
 ) -> tuple[Iterable[Essay], Tasks]:
     table = _prompt_table(prompt, prompts)
     paths, texts = ([], []) if is_frame(essays) else _files_or_texts(essays)
-    if metadata is not None and not (paths and isinstance(metadata, str | os.PathLike)):
-        raise OnpromptError(
-            "`metadata` is the path of a table that describes files. Merge DataFrames yourself."
-        )
+    if metadata is not None and (texts or not isinstance(metadata, str | os.PathLike)):
+        raise OnpromptError("Give `metadata` a table's path, and the essays as files or a DataFrame.")
     if not isinstance(source_text, str | None) or is_file_name(source_text):
         raise OnpromptError("Give `source_text` the reading passage's own words.")
     read: Iterable[Essay]

@@ -159,3 +159,10 @@ def test_a_users_encoder_and_expander_are_used(sample_index, encoder, scorer):
     assert frame.method[0] == "mine+encoder"
     assert "tram" in frame.matched_terms[0]
     assert frame.relevance[0] > frame.relevance[1] != scorer.score(essays, "cars").relevance[1]
+
+
+def test_metadata_joins_a_dataframe(fast_scorer, tmp_path):
+    (tmp_path / "m.csv").write_text("essay_id,student,prompt\na,Ann,Should cars be banned?\n")
+    essays = pd.DataFrame({"essay_id": ["a"], "text": ["Cars are loud."]})
+    [row] = fast_scorer.score(essays, metadata=tmp_path / "m.csv").itertuples()
+    assert (row.student, row.status) == ("Ann", "ok")

@@ -183,6 +183,18 @@ def test_a_cluster_gives_the_local_scores_and_sentences(
     assert (tmp_path / "remote.csv").read_bytes() == (tmp_path / "local.csv").read_bytes()
 
 
+def test_a_cluster_started_as_the_manual_says_listens_on_loopback_alone(cluster):
+    psutil = pytest.importorskip("psutil")
+    manual = (Path(__file__).parents[2] / "docs" / "research.md").read_text("utf-8")
+    commands = [line for line in manual.splitlines() if line.startswith("dask ")]
+    assert [
+        "--host 127.0.0.1" in each and "--dashboard-address 127.0.0.1:0" in each for each in commands
+    ] == [True] * 2
+    dask = [each for each in psutil.Process().children() if "distributed.cli" in " ".join(each.cmdline())]
+    listening = [port for each in dask for port in each.net_connections() if port.status == "LISTEN"]
+    assert {port.laddr.ip for port in listening} == {"127.0.0.1"}
+
+
 def test_a_cluster_gives_the_local_verdicts(cli, cluster, need, sample, sample_index, tmp_path):
     need("ctranslate2")
     essay = sample / "essays" / "city_cars" / "essay_01.txt"

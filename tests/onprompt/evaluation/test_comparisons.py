@@ -129,7 +129,7 @@ def test_the_manuals_icle_recipe_runs_on_a_stand_in(cli, genre_essays, genre_pro
     scores = pd.DataFrame(rows, columns=["file", "prompt", "score"])
     scores.to_csv(tmp_path / "icle.csv", index=False)
 
-    manual = (Path(__file__).parents[3] / "docs" / "evaluation.md").read_text("utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "research.md").read_text("utf-8")
     [command] = re.findall(r"^onprompt (evaluate .*icle.*)", manual, re.MULTILINE)
     result = json.loads(cli(*command.split(), "--json", "--index", sample_index, cwd=tmp_path).stdout)
     assert (result["essays"], result["prompts"], len(result["left_out"])) == (830, 13, 1)
