@@ -22,7 +22,7 @@ PRINTS = {
     "evaluate off-topic": "Equal error rate",
     "evaluate adherence": "Mean Spearman",
     "evaluate sentences": "Mean reciprocal rank",
-    "expand": "traffic",
+    "expand": "cycle",
     "repeat": "The same to the byte",
     "score": " scored (",
 }
