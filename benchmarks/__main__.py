@@ -17,6 +17,7 @@ BENCHMARKS = (
     "expanders",
     "ablation",
     "flags",
+    "suggestions",
     "calibration",
     "fairness",
     "adherence",

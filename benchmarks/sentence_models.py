@@ -7,7 +7,7 @@ from indexes.sentence_models.settings import ThoughtSettings, WeightSettings
 from indexes.sentence_models.training import train_skip_thoughts, train_weights
 from indexes.store.index import Index, open_index
 
-LISTED = 15
+LISTED = 6
 COUNTED = 100
 
 
@@ -19,46 +19,28 @@ def train_missing(index: Index) -> None:
         train_skip_thoughts(index, (), ThoughtSettings())
 
 
-def _cost(index: Index, kind: storage.Kind) -> list[str]:
+def _cost(index: Index, kind: storage.Kind) -> str:
     record = storage.training_record(index, kind)
-    options = " ".join(f"--{name.replace('_', '-')} {value}" for name, value in record["settings"].items())
-    return [
-        f"`train {kind} {options}`",
-        f"{record['running_words']:,}",
-        f"{record['vocabulary']:,}",
-        f"{record['cpu_seconds'] / 60:.1f}",
-        f"{storage.stored_model(index, kind).path.stat().st_size / 1e6:.0f}",
-    ]
+    megabytes = storage.stored_model(index, kind).path.stat().st_size / 1e6
+    return (
+        f"`train {kind}` reads {record['running_words'] / 1e6:.0f} million words in "
+        f"{record['cpu_seconds'] / 60:.0f} CPU minutes, and stores {megabytes:.0f} MB."
+    )
 
 
 def section(index: Index) -> str:
-    header = ["Command", "Words read", "Vocabulary", "CPU minutes", "MB stored"]
-    costs = page.table(header, [_cost(index, "weights"), _cost(index, "skip-thoughts")])
-    losses = storage.training_record(index, "skip-thoughts")["losses"]
-    highest, lowest = storage.load_word_model(index).extremes(COUNTED)
-    stop_high, stop_low = (sum(word in STOP_WORDS for word, _ in end) for end in (highest, lowest))
-    pairs = list(zip(highest, lowest, strict=True))[:LISTED]
-    weights = page.table(
-        ["Highest", "Weight", "Lowest", "Weight"],
-        [(high, f"{most:.2f}", low, f"{least:.2f}") for (high, most), (low, least) in pairs],
-    )
+    ends = storage.load_word_model(index).extremes(COUNTED)
+    stop_high, stop_low = (sum(word in STOP_WORDS for word, _ in end) for end in ends)
+    highest, lowest = (", ".join(word for word, _ in end[:LISTED]) for end in ends)
     verdict = "agrees" if stop_low > stop_high else "does not agree"
-    return f"""## Training the sentence measures
+    return f"""### Training the sentence measures
 
-`python -m benchmarks.sentence_models` trains both models on the index's {index.manifest.documents:,} \
-articles, unless they are stored already. No essay is used. CPU time is summed over all threads.
-
-{costs}
-
-The skip-thoughts loss (nats for each predicted word, under the sampled softmax) averages {losses[0]:.2f} \
-over the first tenth of training and {losses[-1]:.2f} over the last.
-
-The highest and the lowest learned weights, all of which start at 1:
-
-{weights}
-
-Function words (those on the index's stop list) make up {stop_low} of the {COUNTED} lowest and {stop_high} \
-of the {COUNTED} highest. That {verdict} with Rei and Cummins, whose weights favour topic-specific words.
+`make bench ONLY=sentence_models`, with the defaults and no essay.
+{_cost(index, "weights")}
+{_cost(index, "skip-thoughts")}
+The highest learned weights are those of {highest}; the lowest, of {lowest}.
+Function words make up {stop_low} of the {COUNTED} lowest and {stop_high} of the {COUNTED} highest, which \
+{verdict} with Rei and Cummins.
 """
 
 
