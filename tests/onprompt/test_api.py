@@ -118,9 +118,9 @@ def test_a_dataframe_comes_back_with_its_index_and_columns(fast_scorer):
 
 
 def test_a_threshold_decides_off_topic(sample_index, sample_essays):
-    frame = onprompt.score(sample_essays, "cars in cities", index=sample_index, fast=True, threshold=0.6)
-    assert set(frame.threshold) == {0.6}
-    assert frame.off_topic.tolist() == (frame.relevance < 0.6).tolist()
+    frame = onprompt.score(sample_essays, "cars in cities", index=sample_index, fast=True, threshold=0.3)
+    assert set(frame.threshold) == {0.3}
+    assert frame.off_topic.tolist() == (frame.relevance < 0.3).tolist()
     assert 0 < frame.off_topic.sum() < len(frame)
     assert frame.review[frame.off_topic].all()
 
