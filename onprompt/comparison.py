@@ -12,7 +12,7 @@ from scoring.flags.near_duplicate import SIGNATURE, near_duplicates
 from scoring.model import ScoringModel
 from scoring.relevance.cohort import cohort_z_scores
 from scoring.task.task import Task
-from scoring.verdict import OffTopicRule, low_for_prompt
+from scoring.verdict import OffTopicRule, definiteness, low_for_prompt
 
 # The median of fewer essays than this says little about a prompt.
 _FEWEST_PEERS = 5
@@ -64,15 +64,16 @@ def with_cohorts(results: Sequence[Result], model: ScoringModel, rule: OffTopicR
         kept = {results[at].text: results[at].row.on_topic_share or 1 for at in members}
         z_scores, shares = (np.array([each[text] for text in texts]) for each in (alone, kept))
         with model.space() as space:
-            points = space.essay_points(texts, [topic.expansion], np.zeros(len(texts), np.int64))
+            points = space.essay_points(texts, [topic.subject], np.zeros(len(texts), np.int64))
             cohort = cohort_z_scores(space, points, z_scores, shares)
         together = dict(zip(texts, cohort.z_scores.tolist(), strict=True))
+        [definite] = definiteness([topic.subject.prompt])
         for at in members:
             if cohort.refusal:
                 revised[at] = results[at].remarked(cohort.refusal)
                 refusals.add(cohort.refusal)
             else:
-                revised[at] = in_cohort(results[at], together[results[at].text], rule)
+                revised[at] = in_cohort(results[at], together[results[at].text], definite, rule)
     for refusal in sorted(refusals):
         _log.warning("Warning: %s", refusal)
     return revised

@@ -135,10 +135,10 @@ def conclude(
     return list(map(result, plan.essays, plan.places))
 
 
-def in_cohort(result: Result, z_score: float, rule: OffTopicRule) -> Result:
+def in_cohort(result: Result, z_score: float, definite: float, rule: OffTopicRule) -> Result:
     """The result with the z-score that its cohort gives it."""
     row, relevance = result.row, round(float(essay_relevance(z_score)), 6)
-    threshold = float(rule.cohort_threshold(row.words or 0))
+    threshold = float(rule.cohort_threshold(definite, row.words or 0))
     is_off = bool(off_topic(relevance, threshold))
     others = tuple(each for each in result.reasons if each.name != "off_topic")
     message = row.message.removeprefix(rule.reason).replace(NO_SUBJECT, "").strip()

@@ -92,7 +92,7 @@ def all_z_scores(space: JointSpace, split: Sequence[Sequence[Sentence]], topics:
         space, space.profiles(essays, np.zeros(essays.tokens.offsets[-1], bool)), topics
     )
     for column, topic in enumerate(topics):
-        copied = space.copying(essays, [topic.expansion], np.zeros(len(split), np.int64)).words
+        copied = space.copying(essays, [topic.subject], np.zeros(len(split), np.int64)).words
         if len(rows := np.flatnonzero(essays.tokens.count(copied))):
             copiers = space.read_sentences([split[row] for row in rows.tolist()])
             profiles = space.profiles(copiers, copied[np.isin(essays.tokens.rows, rows)])

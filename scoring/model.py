@@ -117,7 +117,10 @@ class ScoringModel:
         own, expansions = np.array(batch.own, np.int64), batch.expansions
         essays = space.read(batch.texts, split=batch.detail or self.encoder is not None)
         prompts, copying = space.prompts(batch.subjects), space.copying(essays, expansions, own)
-        profiles = space.profiles(essays, copying.words)
+        # Words from a reading passage count no more than the prompt's, but have a flag of their own.
+        has_source = any(topic.task.source for topic in batch.topics)
+        copied = space.copying(essays, batch.subjects, own) if has_source else copying
+        profiles = space.profiles(essays, copied.words | copying.words)
         scores = essay_scores(space, essays, profiles, batch.topics, own)
         feedback = (
             give_feedback(space, essays, scores.drifts, batch, self.measure, judged) if batch.detail else None

@@ -33,6 +33,8 @@ _PROMPT_WORDS, _ESSAY_WORDS = (10, 32), (100, 250)
 # The least z-score on a title, and on a full task for a short answer and for a full essay. Each is set for
 # at most 2% of false alarms on real essays.
 _BARS, _FAST_BARS = (-0.25, 0.6, 2.62), (-1.15, -0.85, 1.25)
+# The same in a cohort, for 100 words and for 400, and what a full task adds.
+_COHORT_BARS, _FAST_COHORT_BARS = (2.8, 3.2, 1.2), (1.4, 2.5, 0.0)
 # An essay stands out if it is under both this share of its prompt's median and this relevance.
 _OUTLIER_SHARE, _OUTLIER_RELEVANCE = 0.4, 0.3
 
@@ -85,10 +87,11 @@ class OffTopicRule:
         """0 where the prompt has no subject."""
         return self._as_relevance(least_nearness(definite, lengths, self.fast), lengths)
 
-    def cohort_threshold(self, lengths: ArrayLike) -> Floats:
+    def cohort_threshold(self, definite: ArrayLike, lengths: ArrayLike) -> Floats:
         """A cohort fixes the subject even of a short prompt."""
-        ends = [1.4, 2.5] if self.fast else [2.8, 3.2]
-        return self._as_relevance(np.interp(np.asarray(lengths), [100, 400], ends), lengths)
+        short, long, full_task = _FAST_COHORT_BARS if self.fast else _COHORT_BARS
+        bars = np.interp(np.asarray(lengths), [100, 400], [short, long]) + full_task * np.nan_to_num(definite)
+        return self._as_relevance(bars, lengths)
 
     @property
     def reason(self) -> str:

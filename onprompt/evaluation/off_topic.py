@@ -79,7 +79,9 @@ def _members(own: Rows, prompt: int) -> Iterator[Rows]:
 
 def _classes(scorer: Scorer, pool: Pool, z_scores: Floats, flagged_alone: Truths) -> Iterator[_Class]:
     """Classes of about 25 essays, each with 3 strays from other prompts."""
-    texts, thresholds = pool.texts, scorer.rule.cohort_threshold(pool.texts.lengths)
+    texts = pool.texts
+    definite = definiteness([scorer.expand(prompt).prompt for prompt in texts.prompts])
+    thresholds = scorer.rule.cohort_threshold(definite, texts.lengths[:, None])
     with scorer.model.space() as space:
         points = space.essay_points(texts.texts, [scorer.expand(each) for each in texts.prompts], pool.own)
         for prompt in np.unique(pool.own).tolist():
@@ -88,7 +90,7 @@ def _classes(scorer: Scorer, pool: Pool, z_scores: Floats, flagged_alone: Truths
                 flagged = (
                     flagged_alone[rows, prompt]
                     if cohort.refusal
-                    else _flagged(cohort.z_scores, thresholds[rows])
+                    else _flagged(cohort.z_scores, thresholds[rows, prompt])
                 )
                 yield _Class(cohort.z_scores, flagged, bool(cohort.refusal))
 

@@ -196,9 +196,10 @@ def test_a_weak_speller_loses_little(either_scorer, cars):
 def test_a_passage_given_apart_is_part_of_the_subject(either_scorer, sample_essays):
     passage = "Rockets carry astronauts and satellites into orbit. Probes have explored Mars and the Moon."
     task = Task("Explain the passage, and give an example.", source=passage)
-    essays = [Essay("", sample_essays[number]) for number in (9, 4)]
-    summary, stray = (result.row for result in either_scorer.results(essays, task))
+    essays = [Essay("", sample_essays[number]) for number in (9, 4)] + [Essay("", passage)]
+    summary, stray, copy = (result.row for result in either_scorer.results(essays, task))
     assert summary.relevance > stray.relevance + 0.15
+    assert copy.relevance < 0.15
     assert summary.threshold > 0
     assert not summary.off_topic
 
