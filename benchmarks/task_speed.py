@@ -2,7 +2,8 @@
 
 import csv
 import tempfile
-from itertools import chain, groupby
+from dataclasses import replace
+from itertools import chain, groupby, permutations
 from pathlib import Path
 from statistics import fmean
 
@@ -16,11 +17,15 @@ LETTERS, PARTS = 30, 4
 
 
 def letters() -> list[Answer]:
-    """The longest answers to tasks of four points. Four in five leave a point out, which takes longer."""
+    """Two writers' answers end to end have an exam letter's length. Most omit a point, which is slower."""
     fitting = (each for each in chain(answers("tuning"), answers("held_out")) if len(each.passages) == PARTS)
-    writers = [list(forms) for _, forms in groupby(fitting, lambda each: each.name.rpartition("-")[0])]
-    writers.sort(key=lambda forms: -len(forms[0].text))
-    return [forms[at % len(forms)] for at, forms in enumerate(writers[:LETTERS])]
+    made: list[Answer] = []
+    for _, group in groupby(fitting, lambda each: each.task):
+        forms = list(group)
+        for first, second in permutations((forms[: PARTS + 1], forms[PARTS + 1 :])):
+            at = len(made) % (PARTS + 1)
+            made.append(replace(first[at], text=f"{first[at].text}\n{second[at].text}"))
+    return made[:LETTERS]
 
 
 def main() -> None:
@@ -37,8 +42,8 @@ def main() -> None:
     publish(
         "task_speed",
         "## The task check's speed\n"
-        f"`make bench ONLY=task_speed`: `score --check-task` from start to end on {usable_cores()} cores. The "
-        f"model-written answers have {words:.0f} words on average, and are to {tasks} tasks of four parts.\n\n"
+        f"`make bench ONLY=task_speed`: `score --check-task` from start to end on {usable_cores()} cores. "
+        f"The answers are model-written, to {tasks} tasks of four parts, and average {words:.0f} words.\n\n"
         + table(["Answers", "Time (s)", "CPU time (s)", "Memory (GB)"], [row]),
     )
 

@@ -50,6 +50,7 @@ _SENTENCE_WEIGHT, _PASSAGE_WEIGHT, _INTERCEPT = 1.5, 1.3, 2.5
 _ONLY_PART = 1.5
 # Once a part has these log odds, no more is asked about it.
 _SETTLED = 3
+_BARE_QUESTION_WORDS = 3
 
 
 class _Clause(NamedTuple):
@@ -98,6 +99,9 @@ class _Reading:
             self._answers[clause, at] = each + phrase - _LENIENCY_WEIGHT * _leniency(clause.text)
 
     def _rivals(self, clause: _Clause) -> list[_Clause]:
+        """None for a bare "What happened?", which is answered by the very sentences that answer the rest."""
+        if clause.text.endswith("?") and len(clause.text.split()) <= _BARE_QUESTION_WORDS:
+            return []
         return [other for other in self._clauses if other.part != clause.part]
 
     def _support(self, clause: _Clause, at: int) -> _Support:

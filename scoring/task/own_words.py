@@ -7,9 +7,11 @@ shown what was copied, asked back, only announced or left unnamed, or addressed 
 import re
 from collections.abc import Sequence
 
+from rapidfuzz.fuzz import partial_ratio
+
 from indexes.analysis.analyser import analyse, words
 from prf.prompt import topic_terms
-from scoring.task.clauses import first_word
+from scoring.task.clauses import first_word, is_request
 from scoring.task.rubric import has_topic
 from scoring.task.sources import find_copied
 from scoring.task.task import Task
@@ -48,6 +50,8 @@ _PLACEHOLDER = re.compile(
 _ECHOED_SHARE = 0.6
 # A shorter sentence may be in the prompt by chance, or be the very answer to it.
 _COPIED_WORDS = 7
+# A request is often copied out with a slip or two. This many letters in 100 must agree.
+_COPIED_LIKENESS = 90
 # More words than this before a placeholder may be an answer themselves.
 _LONGEST_LEAD = 10
 
@@ -93,7 +97,11 @@ def _copies_prompt(sentence: str, prompt: str, parts: Sequence[str]) -> bool:
     said = words(sentence)
     if any(said == words(part) for part in parts):
         return len(said) > 1
-    return len(said) >= _COPIED_WORDS and f" {' '.join(said)} " in prompt
+    typed, asks = f" {' '.join(said)} ", is_request(sentence) or sentence.endswith("?")
+    return len(said) >= _COPIED_WORDS and (
+        typed in prompt
+        or (asks and len(typed) <= len(prompt) and partial_ratio(typed, prompt) >= _COPIED_LIKENESS)
+    )
 
 
 def _mostly_within(sentence: Sentence, spans: Sequence[tuple[int, int]]) -> bool:

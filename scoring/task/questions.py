@@ -16,7 +16,7 @@ _EXAMPLE = re.compile(r"for (?:example|instance)\b", re.IGNORECASE)
 _LONGEST_STATEMENT = 300
 _THIRD_PERSON = {"you": "they", "your": "their", "yours": "theirs", "yourself": "themselves"}
 _POINTS_BACK = re.compile(
-    r"\b(?:this|these|such|the statement|(?:was|will|would|does|did) it)\b", re.IGNORECASE
+    r"\b(?:this|these|such|the statement|the following|(?:was|will|would|does|did) it)\b", re.IGNORECASE
 )
 
 
