@@ -16,10 +16,12 @@ _CANVAS = re.compile(
     r"(?:anon_(?P<code>[A-Za-z0-9]{5}|\d+)|(?P<id>[1-9]\d*))_"
     r"(?:(?P<kind>text|link)\.html?|(?P<file>[1-9]\d{2,})_.+)"
 )
-_CANVAS_QUIZ = re.compile(r"(?P<student>[-\w]*?)(?P<id>[1-9]\d*)_question_\d+_\d+_.+")
-_MOODLE = re.compile(r"(?P<student>.+?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)(?:_.*)?")
+# It keeps a number between underscores out of a quiz's student, so such a name is an assignment's.
+_CANVAS_QUIZ = re.compile(r"(?!.*_\d+_\d+_question_)(?P<student>[-\w]*?)(?P<id>[1-9]\d*)_question_\d+_\d+_.+")
+# In a group assignment, Moodle's "Default group" has no id.
+_MOODLE = re.compile(r"(?P<student>.+?)(?:_(?P<id>\d+))?_assignsubmission_(?:file|onlinetext)(?:_.*)?")
 _BRIGHTSPACE = re.compile(
-    r"(?P<id>\d+)-\d+ - (?P<student>.+?) ?- [^-]*?\d{4}.*?\d[_:.h]?\d\d(?: ?[AaPp]\.?[Mm]\.?)?(?: - .+)?"
+    r"(?P<id>\d+)-\d+ - (?P<student>.+?) ?- [^-]*?\d{4}.*?\d[_:.h]?\d\d(?:\s?[AaPp]\.?[Mm]\.?)?(?: - .+)?"
 )
 # The word before the time is "attempt" in the language of the course.
 _BLACKBOARD = re.compile(
@@ -68,7 +70,7 @@ class Downloads:
         for place, part in enumerate(parts):
             folders = tuple(parts[:place])
             if found := _MOODLE.fullmatch(part):
-                return Submission(folders, found["student"], found["id"])
+                return Submission(folders, found["student"], found["id"] or "")
             if found := _BRIGHTSPACE.fullmatch(part):
                 self._brightspace.add(folders)
                 return Submission(folders, found["student"], found["id"])

@@ -52,7 +52,14 @@ _PROMPT_IDS = (
     "prompt_no prompt_number",
 )
 _PROMPT_NAMES = ("prompt_name", "prompt_title")
-_PROMPTS = ("prompt_question", "prompt_text", "prompt essay_prompt writing_prompt", "assignment", "question")
+_PROMPTS = (
+    "prompt_question",
+    "prompt_text",
+    "prompt essay_prompt writing_prompt",
+    "assignment",
+    "question",
+    "q_text",
+)
 _TEXTS = (
     "text essay full_text essay_text response response_text answer answer_text student_response",
     "body content submission writing composition essays texts responses answers",

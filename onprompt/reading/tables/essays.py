@@ -25,6 +25,8 @@ _FIELDS = ("text", "id", "prompt_id", "prompt", "points", "source_text", "platfo
 # What Microsoft Forms writes for the name and address of somebody who did not sign in.
 _NOBODY = ("", "anonymous")
 _UNANSWERED = "<Unanswered>"  # Blackboard's.
+# Moodle ends a quiz's answer with the files that came with it.
+_ATTACHED = re.compile(r"Attachments: [^\n]{1,1000} \([\d.,]+\s?(?:bytes|[KMG]B)\)\s*")
 _is_link = re.compile(r"\s*+https?://\S++\s*").fullmatch
 
 
@@ -70,6 +72,11 @@ def _student(cells: list[str], layout: Layout) -> str:
 def _checked_answer(cell: str) -> tuple[str, str, str]:
     if _is_link(cell):
         return "", checks.LINK_ONLY, str(checks.link_only())
+    start = cell.rfind("Attachments: ") if cell.endswith(")") else -1
+    if start >= 0 and _ATTACHED.fullmatch(cell, start):
+        cell, files = cell[:start].rstrip(), cell[start:]
+        text, status, message = checks.checked_text(cell)
+        return text, status, f"{message} Only what was typed is in the table. {files}".lstrip()
     return checks.checked_text("" if cell == _UNANSWERED else cell_text(cell))
 
 

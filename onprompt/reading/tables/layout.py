@@ -11,7 +11,10 @@ from onprompt.reading.tables.header import is_data
 from onprompt.reading.tables.rows import Table
 from onprompt.reading.unclear import quoted
 
-_NOT_ESSAYS = frozenset(map(key, (*OTHER_PROMPTS, "prompt", "assignment", "question", "source")))
+# Moodle's grading worksheet has a status as long as "Submitted for grading - 2 days late", and a scale.
+_NOT_ESSAYS = frozenset(
+    map(key, (*OTHER_PROMPTS, "prompt", "assignment", "question", "source", "status", "scale"))
+)
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,8 @@ def _platform_column(table: Table, places: Mapping[str, int]) -> int | None:
     keys = list(map(key, table.header))
     if "id" in keys and {"sectionid", "sectionids"} & set(keys):  # Canvas's own id for the student.
         return keys.index("id")
+    if {"identifier", "gradecanbechanged"} <= set(keys):  # Moodle takes a worksheet back by this.
+        return keys.index("identifier")
     asked = (at for at in _free(table, places) if "mail" in key(forms.label(table, at)[:40]))
     for place in (places.get("platform_id"), *asked):
         cells = set() if place is None else set(table.column(place)) - {"anonymous"}

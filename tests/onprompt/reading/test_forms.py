@@ -339,3 +339,76 @@ def test_a_form_whose_dates_are_written_out(saved):
 @pytest.mark.parametrize("typed", ["Cars.", "\uff23ars", " CARS "])
 def test_a_prompt_id_may_be_typed_loosely(typed):
     assert match_prompt_id(typed, ["cars", "food"]) == "cars"
+
+
+def moodle_worksheet(*online_text):
+    """`online_text` is the column's header and two cells, if the assignment takes typed text."""
+    when = "Saturday, 1 March 2025, 9:00 AM"
+    rows = [
+        [
+            "Identifier",
+            "Full name",
+            "Email address",
+            "Status",
+            "Grade can be changed",
+            "Last modified (grade)",
+        ],
+        [
+            "Participant 12",
+            "Ann Lee",
+            "a@example.org",
+            "Submitted for grading - Graded - Released",
+            "Yes",
+            when,
+        ],
+        [
+            "Participant 13",
+            "Bo Li",
+            "b@example.org",
+            "Submitted for grading - 2 days 3 hours late",
+            "Yes",
+            "-",
+        ],
+    ]
+    feedback = ["Feedback comments", BUSES, ""]
+    return [[*row, *online_text[at : at + 1], feedback[at]] for at, row in enumerate(rows)]
+
+
+def test_moodle_grading_worksheet(export):
+    path = export(*moodle_worksheet("Online text", f"<p>{CARS}</p>", f"<p>{SOUP}</p>"))
+    assert fields(path, "student", "platform_id", "text") == [
+        ("Ann Lee", "Participant 12", CARS),
+        ("Bo Li", "Participant 13", SOUP),
+    ]
+
+
+def test_a_moodle_worksheet_without_typed_text_holds_no_essays_but_describes_them(saved, tmp_path):
+    path = saved(as_csv(*moodle_worksheet()))
+    with pytest.raises(UnclearTable, match="which column holds the essays"):
+        read_essays([path])
+    folder = fill(tmp_path / "work", {"Participant_13_assignsubmission_file/a.txt": CARS})
+    assert fields(folder, "student", "platform_id", metadata=path) == [("Bo Li", "13")]
+
+
+def test_the_files_attached_to_a_moodle_answer_are_not_its_words(saved):
+    files = "Attachments: my plan.docx (12.5\xa0KB), b.txt (90\xa0bytes)"
+    path = saved(as_csv(["Surname", "Response 1"], ["Lee", CARS + files], ["Li", files], ["Ode", SOUP]))
+    assert fields(path, "text", "status") == [(CARS, "ok"), ("", "empty"), (SOUP, "ok")]
+    assert ["my plan.docx" in message for (message,) in fields(path, "message")] == [True, True, False]
+
+
+def test_brightspace_quiz(export):
+    start = ["Org Defined ID", "Username", "FirstName", "LastName", "Q #", "Q Type", "Q Title"]
+    path = export(
+        [*start, "Q Text", "Answer", "Answer Match", "Score"],
+        ["", " alee", " Ann", " Lee", "1", "WR", "Cars", QUESTION, CARS, "", "0"],
+    )
+    assert fields(path, "student", "platform_id", "prompt", "text") == [("Ann Lee", "alee", QUESTION, CARS)]
+
+
+def test_microsoft_forms_numbers_a_second_column_of_names(export):
+    start = ["Id", "Start time", "Completion time", "Email", "Name", "Last modified time", "Name2"]
+    path = export(
+        [*start, QUESTION], ["1", "3/1/25 9:00:10", "3/1/25 9:30:12", "anonymous", "", "", "Ann Lee", CARS]
+    )
+    assert fields(path, "student", "prompt", "text") == [("Ann Lee", QUESTION, CARS)]

@@ -164,3 +164,18 @@ def test_a_comment_on_a_receipt_is_no_essay_even_if_it_has_labels(handed_in):
     files = attempt(ENGLISH, "Ann Lee", "alee", file=CARS)
     files = {name: text.replace("late.", "late.\r\n\r\nReason:\r\nFlu.") for name, text in files.items()}
     assert rows(handed_in(files)) == [("Ann Lee", "alee", "ok", CARS)]
+
+
+@pytest.mark.parametrize(
+    ("name", "student", "platform_id"),
+    [
+        ("Default group_assignsubmission_file/a.txt", "Default group", ""),
+        ("Team 2_31_assignsubmission_file/drafts/a.txt", "Team 2", "31"),
+        ("Ann Lee_12_assignsubmission_onlinetext_onlinetext.html", "Ann Lee", "12"),
+        ("leeann_4101_90210_question_1_2_final.txt", "leeann", "4101"),
+        ("_4101_question_70_90211_a.txt", "", "4101"),
+        ("5101-7001 - Ann Lee - Mar 1, 2025 900\u202fAM/a.txt", "Ann Lee", "5101"),
+    ],
+)
+def test_rarer_names(handed_in, name, student, platform_id):
+    assert rows(handed_in({name: CARS})) == [(student, platform_id, "ok", CARS)]
