@@ -210,3 +210,9 @@ def test_a_bad_prompt_file_stops_the_run(tmp_path, name, content, said):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(OnpromptError, match=said):
         read_prompt_file(tmp_path / name)
+
+
+def test_markdown_with_many_unclosed_brackets_is_read_up_to_a_limit(read):
+    start = "[see [one]](a.html) [![photo](b.png) two][c] "
+    assert read("a.md", f"{start}{'[cars ' * 3000}\n\n[c]: c.html").text == "see [one] two" + " [cars" * 3000
+    assert read("b.md", "Cars " + "[" * 50_001).status == "too_large"
