@@ -1,4 +1,4 @@
-"""What calamine does not tell about a workbook: whether it fits in memory, and which ids have leading zeros.
+"""What calamine does not tell about a workbook: whether it fits in memory, and how it shows its ids.
 
 calamine holds a sheet as a full grid, with a copy of a shared text in each cell that shows it, and ends the
 process if memory runs out. It also reads no number formats, so an id shown as 0000123 would become 123.
@@ -19,11 +19,14 @@ from onprompt.reading.documents.office import Element, attribute, local_name
 
 # A cell's row and column, from 0.
 Place = tuple[int, int]
-# For each sheet, the numbers that are shown with leading zeros or a prefix.
+# For each sheet, the numbers that are shown with a prefix, or zeros before or after.
 Padded = dict[str, dict[Place, str]]
 
 _LITERAL = r'"[^"]*"|\\.|[- ]'
 _ID_FORMAT = re.compile(rf"(?:{_LITERAL})*0(?:{_LITERAL}|0)*0")
+_DECIMALS = re.compile(r"0\.(0{1,15})")
+# Files do not spell out the formats that are built in.
+_BUILT_IN: dict[str | None, str] = {"2": "0.00"}
 _PADDED = re.compile(r"0\d[\d -]*|[A-Za-z]+[- ]?\d\d[\d -]*")
 
 
@@ -47,8 +50,20 @@ def _check_cells(count: int) -> None:
         raise checks.FileProblem(checks.TOO_LARGE, f"A sheet spans over {checks.MAX_CELLS:,} cells. {fix}")
 
 
+def _with_zeros_after(number: object, places: int) -> str:
+    """1.10 for 1.1, and "" where no zero is added, so that a mark is never rounded."""
+    try:
+        value = float(str(number))
+    except ValueError:
+        return ""
+    shown = f"{value:.{places}f}"
+    return shown if shown.endswith("0") and float(shown) == value else ""
+
+
 def _formatted(number: object, code: str) -> str:
-    """A whole number under a format such as 000-000 or "S"0000, and "" for anything else."""
+    """A number under a format such as 000-000, "S"0000 or 0.00, and "" for anything else."""
+    if decimals := _DECIMALS.fullmatch(code):
+        return _with_zeros_after(number, len(decimals[1]))
     digits = str(number).removesuffix(".0")
     if not (digits.isdigit() and _ID_FORMAT.fullmatch(code)):
         return ""
@@ -86,12 +101,14 @@ def _xlsx(archive: zipfile.ZipFile) -> Padded:
     def elements(part: str, *names: str) -> Iterator[Element]:
         return _elements(archive, parts[part], *names) if part in parts else iter(())
 
-    codes = {each.get("numFmtId"): each.get("formatCode", "") for each in elements("styles.xml", "numFmt")}
+    codes = _BUILT_IN | {
+        each.get("numFmtId"): each.get("formatCode", "") for each in elements("styles.xml", "numFmt")
+    }
     formats = {
         str(style): code
         for styles in elements("styles.xml", "cellXfs")
         for style, each in enumerate(styles)
-        if _ID_FORMAT.fullmatch(code := codes.get(each.get("numFmtId"), ""))
+        if _ID_FORMAT.fullmatch(code := codes.get(each.get("numFmtId"), "")) or _DECIMALS.fullmatch(code)
     }
     lengths = [sum(map(len, each.itertext())) for each in elements("sharedstrings.xml", "si")]
     links = (
@@ -122,11 +139,21 @@ def _xlsx_sheet(rows: Iterator[Element], formats: dict[str, str], lengths: list[
                 width, is_filled = max(width, column + 1), True
                 if cell.get("t") == "s":
                     characters += lengths[int(cell.findtext("{*}v") or 0)]
-                elif code := formats.get(cell.get("s", "")):
-                    padded[row, column] = _formatted(cell.findtext("{*}v"), code)
+                elif (code := formats.get(cell.get("s", ""))) and (
+                    shown := _formatted(cell.findtext("{*}v"), code)
+                ):
+                    padded[row, column] = shown
         _check_cells((row + 1) * width * is_filled)
         _check_expansion(characters)
     return padded
+
+
+def _ods_shown(text: str, number: str) -> str:
+    """A decimal comma becomes a point, as in the other formats."""
+    if _PADDED.fullmatch(text):
+        return text
+    plain = text.replace(",", ".")
+    return plain if plain == _with_zeros_after(number, len(plain.partition(".")[2])) else ""
 
 
 def _ods(archive: zipfile.ZipFile) -> Padded:
@@ -152,9 +179,9 @@ def _ods(archive: zipfile.ZipFile) -> Padded:
                 width, characters = max(width, column + span), characters + len(text) * span * height
                 _check_cells(cells := cells_before + (row + height) * width)
                 _check_expansion(characters)
-                if kind == "float" and _PADDED.fullmatch(text):
+                if kind == "float" and (shown := _ods_shown(text, attribute(cell, "value"))):
                     padded |= {
-                        (row + down, column + on): text for down in range(height) for on in range(span)
+                        (row + down, column + on): shown for down in range(height) for on in range(span)
                     }
             column += span
         row += height

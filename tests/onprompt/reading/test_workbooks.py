@@ -8,7 +8,15 @@ import xlwt
 from onprompt.reading import read_essays
 from tests.onprompt.reading.builders import CARS, OPEN_DOCUMENT, SOUP, zipped
 
-IDS = [(123, "0000000", "0000123"), (45, '"S"000', "S045"), (1234, "000-000", "001-234"), (7, "General", "7")]
+IDS = [
+    (123, "0000000", "0000123"),
+    (45, '"S"000', "S045"),
+    (1234, "000-000", "001-234"),
+    (7, "General", "7"),
+    (1.1, "0.00", "1.10"),
+    (2, "0.0", "2.0"),
+    (3.456, "0.0", "3.456"),
+]
 
 
 def xlsx():
@@ -78,7 +86,7 @@ WORKBOOKS = {
     "plain.xlsx": xlsx,
     "strict.xlsx": lambda: repacked(*STRICT),
     "empty fill.xlsx": lambda: repacked(("<fill><patternFill/></fill>", "<fill/>")),
-    "wrong extent.xlsx": lambda: repacked(('ref="B3:C7"', 'ref="A1"')),
+    "wrong extent.xlsx": lambda: repacked(('ref="B3:C10"', 'ref="A1"')),
     "backslashes.xlsx": lambda: repacked(rename=lambda name: name.replace("/", "\\")),
     "capitals.xlsx": lambda: repacked(
         rename=lambda name: name.replace("sheet1", "Sheet1").replace("styles", "Styles")
@@ -119,3 +127,12 @@ def test_a_sheet_that_would_not_fit_in_memory_is_refused(read):
         cells = cell(text, more=f'table:number-columns-repeated="{columns}"')
         rows = f'<table:table-row table:number-rows-repeated="1000000">{cells}</table:table-row>'
         assert read("repeated.ods", ods(rows)).status == "too_large"
+
+
+@pytest.mark.parametrize(("shown", "number", "expected"), [("1,10", 1.1, "1.10"), ("1,000", 1000, "1000")])
+def test_a_comma_in_a_shown_number(read, shown, number, expected):
+    rows = [cell("id") + cell("text"), cell(shown, number) + cell(CARS)]
+    assert (
+        read("a.ods", ods("".join(f"<table:table-row>{row}</table:table-row>" for row in rows))).essay_id
+        == expected
+    )
