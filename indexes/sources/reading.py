@@ -22,10 +22,12 @@ def _cut_text(parts: Iterable[bytes], name: str) -> Iterator[Record]:
 
 
 def _parse_text(record: Record) -> Article | LeftOut:
-    try:
-        text = record.data.decode()
-    except UnicodeDecodeError:
-        text = record.data.decode("cp1252", "replace")
+    import chardet
+
+    found = chardet.detect(record.data, max_bytes=len(record.data) + 1, include_encodings=("utf-8", "cp1252"))
+    if not found["encoding"]:
+        return LeftOut("files of other kinds", f"{record.place}: not text")
+    text = record.data.decode(found["encoding"], "replace")
     return plain_article(record.id, record.title, "", _ADDRESS.sub(" ", text))
 
 

@@ -9,7 +9,8 @@ _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "
 FOR_TEXT = (*_UNICODE, "cp1252", "latin-1", "mac_roman", "cp850", "gb18030", "cp932")
 FOR_NAMES_IN_ZIPS = ("ascii", "utf-8", "cp437", "cp850", "cp866", "gb18030", "big5", "cp932", "cp949")
 CONTROL_BYTES = bytes(range(32))
-# chardet takes a short text with one of these for binary, but terminals and word processors put them in text.
+# Terminals and word processors put these in text. chardet takes a short text with one for binary, and has
+# no option against that.
 _IN_TEXT = b"\x01\x02\x05\x07\x08\x0e\x0f\x13\x14\x15\x18\x19\x1a\x1b\x1c\x1d\x1e\x1f"
 _AS_SPACES = bytes.maketrans(_IN_TEXT, b" " * len(_IN_TEXT))
 

@@ -20,7 +20,10 @@ _PIECE_CHARACTERS = 1 << 17
 
 
 def _telling_block(binary: IO[bytes]) -> bytes:
-    """The first block with more than ASCII in it, since a table may run for megabytes before an accent."""
+    """The first block with more than ASCII in it, since a table may run for megabytes before an accent.
+
+    chardet holds all that it examines, so its `max_bytes` cannot reach that far in a streamed table.
+    """
     first = block = binary.read(_BLOCK_BYTES)
     while block and block.isascii():
         block = binary.read(_BLOCK_BYTES)
