@@ -14,6 +14,7 @@ from onprompt.reading.documents import Document, read_document
 from onprompt.reading.files import File, disk_file, needed_file, readable_name, require, walk
 from onprompt.reading.metadata import Metadata
 from onprompt.reading.platforms import Downloads, Submission
+from onprompt.reading.prompt_ids import match_prompt_id, other_names
 from onprompt.reading.receipts import read_receipt
 from onprompt.reading.tables.columns import Columns, essay_roles, key, named_column
 from onprompt.reading.tables.essays import table_essays
@@ -59,9 +60,8 @@ def read_essays(
     if metadata:
         with needed_file(metadata, "the metadata") as file:
             described = Metadata(file, columns, prompt_ids, understood)
-    by_folder = {name.casefold(): name for name in prompt_ids} | {name: name for name in prompt_ids}
     skipped = frozenset(path.resolve() for path in (*skip, metadata) if path)
-    request = _Request(columns, frozenset(prompt_ids), by_folder, skipped, described, understood)
+    request = _Request(columns, frozenset(prompt_ids), _by_folder(prompt_ids), skipped, described, understood)
     distinct = {path.resolve(): path for path in paths}
     # A shell's * takes in the prompt file too, but one table may hold both the essays and the prompts.
     wanted = [path for real, path in distinct.items() if real not in request.skip] or list(distinct.values())
@@ -86,6 +86,13 @@ def read_essays(
             _require_columns(described.header, columns)
     essays = chain([first], essays)
     return _with_repeats_noted(described.join(essays) if described else essays)
+
+
+def _by_folder(ids: Collection[str]) -> dict[str, str]:
+    """The prompt id that a folder of each name gives. An id wins over another prompt's number or title."""
+    others = {other.casefold() for name in ids for other in other_names(name)}
+    found = {other: name for other in others if (name := match_prompt_id(other, ids))}
+    return found | {name.casefold(): str(name) for name in ids} | {name: str(name) for name in ids}
 
 
 def _require_columns(header: list[str], columns: Columns) -> None:

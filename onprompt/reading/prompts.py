@@ -8,9 +8,9 @@ from onprompt.reading import checks
 from onprompt.reading.checks import FileProblem
 from onprompt.reading.documents import read_document
 from onprompt.reading.files import needed_file
-from onprompt.reading.prompt_ids import is_label
+from onprompt.reading.prompt_ids import PromptId, is_label
 from onprompt.reading.tables.cells import PROSE_WORDS, cell_text
-from onprompt.reading.tables.columns import Columns, Roles, not_found, prompt_roles
+from onprompt.reading.tables.columns import PROMPT_NAMES, Columns, Roles, key, not_found, prompt_roles
 from onprompt.reading.tables.essays import table_read
 from onprompt.reading.tables.forms import mean_words, prose_columns
 from onprompt.reading.tables.layout import task_places, text_column
@@ -116,6 +116,10 @@ def _id_by_content(table: Table, roles: Roles, places: dict[str, int]) -> int:
 
 def _tasks(table: Table, places: dict[str, int]) -> dict[str, Task]:
     tasks: dict[str, Task] = {}
+    headers = set(map(key, PROMPT_NAMES))
+    naming = [
+        at for at, name in enumerate(table.header) if key(name) in headers and at not in places.values()
+    ]
     for number, cells, remark in fitted(table, places["text"], may_join=True):
         if not cells:
             raise FileProblem(checks.BAD_ROW, f"Row {number} cannot be read. {remark}")
@@ -124,6 +128,9 @@ def _tasks(table: Table, places: dict[str, int]) -> dict[str, Task]:
             for role in ("text", "points", "source_text")
         )
         prompt_id, task = cells[places["id"]].strip(), Task(prompt, split_points(points), source)
+        if names := [name for at in naming if (name := cells[at].strip())]:
+            prompt_id = PromptId(prompt_id)
+            prompt_id.other_names = names
         if not prompt_id and prompt:
             raise FileProblem(checks.BAD_ROW, f"The prompt in row {number} has no id. Give it one.")
         if not prompt_id and points:

@@ -76,6 +76,9 @@ _TASK_ROLES = {
 _MAY_SHARE = frozenset({"id", "student", "platform_id", "file"})
 # Headers that hold a prompt only in a table of prompts.
 OTHER_PROMPTS = ("question_text", "instructions", "description", "task")
+_NUMBERS = "no number nr num # task_no task_number question_no question_number"
+# Beside its id, an essay may call a prompt by what any of these columns holds.
+PROMPT_NAMES = (*_NUMBERS.split(), *_PROMPT_NAMES, "prompt_no", "prompt_number", "name", "title", "option")
 FILE_NAMES = "file_name file path file_path essay_file document"
 
 
@@ -99,12 +102,11 @@ def metadata_roles(columns: Columns) -> Roles:
 def prompt_roles(columns: Columns) -> Roles:
     """The options also serve the essay table, so here a name that is absent gives way to the usual ones."""
     ids = (key(columns.prompt_id or ""), *_PROMPT_IDS, "id", "set", *_PROMPT_NAMES, "name", "title", "topic")
-    numbers = "no number nr num # task_no task_number question_no question_number"
     texts = (key(columns.prompt or ""), *_PROMPTS, "text", *OTHER_PROMPTS)
     return {
         "text": Role(texts, "prompt", "the prompts", required=True),
         "id": Role(
-            (*ids, numbers, "option", "code", "label"), "prompt_id", "the prompts' ids", required=True
+            (*ids, _NUMBERS, "option", "code", "label"), "prompt_id", "the prompts' ids", required=True
         ),
         **_TASK_ROLES,
     }

@@ -16,9 +16,10 @@ from onprompt.reading.tables.columns import (
     named_column,
     without_absent,
 )
+from onprompt.reading.tables.forms import answered
 from onprompt.reading.tables.layout import Layout, lay_out
 from onprompt.reading.tables.rows import OVERSIZE, Table, fitted
-from onprompt.reading.unclear import quoted
+from onprompt.reading.unclear import listed, quoted
 from onprompt.reading.understood import Contents, TableRead, Understood
 
 _FIELDS = ("text", "id", "prompt_id", "prompt", "points", "source_text", "platform_id")
@@ -54,6 +55,9 @@ def table_essays(
     understood.tables.append(table_read(name, "essays", table, taken))
     said = {"text": "The essays were taken from the column", "prompt": "Each one's prompt is in the column"}
     notes = [f"{said[role]} {quoted(taken[role])}." for role in layout.guessed]
+    if layout.branches:
+        headers = listed([branch.header for branch in layout.branches.values()])
+        notes[0] = f"Each essay was taken from whichever of these columns was filled in: {headers}."
     if layout.question:
         notes.append(f"Unless a prompt is given, it is the essays' header: {quoted(layout.question)}.")
     if notes:
@@ -80,6 +84,17 @@ def _checked_answer(cell: str) -> tuple[str, str, str]:
     return checks.checked_text("" if cell == _UNANSWERED else cell_text(cell))
 
 
+def _branch_taken(cells: list[str], layout: Layout) -> tuple[int, str]:
+    """The column of a row's longest answer, and a remark if it has another."""
+    place = max(layout.branches, key=lambda at: len(cells[at].strip()))
+    if len(answered(cells, list(layout.branches))) < 2:
+        return place, ""
+    return (
+        place,
+        f"The row has several answers. Only that under {quoted(layout.branches[place].header)} was read.",
+    )
+
+
 def row_essays(
     table: Table, layout: Layout, kept: Mapping[str, int], prompt_ids: Collection[str], prefix: str
 ) -> Iterator[Essay]:
@@ -98,14 +113,23 @@ def row_essays(
             return cell, ""
         return "", cell_text(cell).replace("\r\n", "\n")
 
-    for number, cells, remark in fitted(table, text_at, may_join=prompt_at < 0):
+    for number, cells, remark in fitted(table, text_at, may_join=prompt_at < 0 and not layout.branches):
         if not cells:
             status = checks.TOO_LARGE if remark == OVERSIZE else checks.BAD_ROW
             yield Essay(f"{prefix}row {number}", "", status=status, message=remark, row=number)
             continue
         cells = [*cells, ""]
-        text, status, message = _checked_answer(cells[text_at])
         chosen, prompt = id_and_prompt(cells[prompt_at].strip()) if prompt_at >= 0 else ("", layout.question)
+        if layout.branches:
+            text_at, several = _branch_taken(cells, layout)
+            branch, remark = layout.branches[text_at], f"{remark} {several}".strip()
+            question = branch.question if branch.asked is None else cell_text(cells[branch.asked].strip())
+            # The column that was filled in says more than the choice, which a student may have changed.
+            if cells[text_at].strip() and (
+                branch.prompt_id or (question and (several or chosen not in prompt_ids))
+            ):
+                chosen, prompt = branch.prompt_id, question
+        text, status, message = _checked_answer(cells[text_at])
         yield Essay(
             cells[id_at].strip() or f"{prefix}row {number}",
             text,

@@ -11,6 +11,8 @@ from onprompt.reading.tables.rows import Table
 
 # A column of this many words a cell may be the essays, however long another is.
 ESSAY_WORDS = 20
+# The share of students who may have gone back in a branching form, and so answered twice.
+_CHANGED_MINDS = 0.1
 
 _WORD = re.compile(r"[^\W\d_]+")
 _REMARKS = re.compile(
@@ -77,6 +79,17 @@ def prose_columns(table: Table, free: Sequence[int]) -> list[int]:
     places = [place for place in places if not is_repeated(table, place)] or places
     places = [place for place in places if words[place] >= min(ESSAY_WORDS, words[places[0]] / 3)]
     return [place for place in places if not _asks_for_choice(table, place)] or places
+
+
+def answered(cells: Sequence[str], places: Sequence[int]) -> list[int]:
+    """Those of the places at which a row has prose, and not a blank or "N/A"."""
+    return [at for at in places if at < len(cells) and word_count(cells[at]) >= PROSE_WORDS]
+
+
+def are_branches(table: Table, places: Sequence[int]) -> bool:
+    """Whether a form led each student to one of these columns, by the student's choice or by chance."""
+    counts = [count for cells in table.sample if (count := len(answered(cells, places)))]
+    return len(places) > 1 and sum(count > 1 for count in counts) <= len(counts) * _CHANGED_MINDS
 
 
 def has_header_over(table: Table, text: int) -> bool:

@@ -1,12 +1,22 @@
 """Which columns of a table of essays or metadata are read, and as what."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from onprompt.reading.checks import BAD_TABLE, FileProblem
+from onprompt.reading.prompt_ids import match_prompt_id
 from onprompt.reading.tables import forms
 from onprompt.reading.tables.cells import PROSE_WORDS, is_value, word_count
-from onprompt.reading.tables.columns import OTHER_PROMPTS, Role, Roles, key, locate, not_found, tie
+from onprompt.reading.tables.columns import (
+    OTHER_PROMPTS,
+    Role,
+    Roles,
+    key,
+    known_keys,
+    locate,
+    not_found,
+    tie,
+)
 from onprompt.reading.tables.header import is_data
 from onprompt.reading.tables.rows import Table
 from onprompt.reading.unclear import quoted
@@ -18,20 +28,37 @@ _NOT_ESSAYS = frozenset(
 
 
 @dataclass(frozen=True)
+class Branch:
+    """One of a form's columns of essays, with the prompt that its header names or sets, if it does.
+
+    `asked` is a quiz's column that holds the question.
+    """
+
+    header: str
+    prompt_id: str
+    question: str
+    asked: int | None
+
+
+@dataclass(frozen=True)
 class Layout:
     """`places` has each role's column. A student's name is in the first of `names` that is filled in.
 
     `question` is the prompt of every row, if the header is one. `guessed` are the roles found by content.
+    Where there are `branches`, each row's essay is in one of their columns.
     """
 
     places: Mapping[str, int]
     names: Sequence[tuple[int, ...]] = ()
     question: str = ""
     guessed: tuple[str, ...] = ()
+    branches: Mapping[int, Branch] = field(default_factory=dict)
 
     def taken(self, table: Table) -> dict[str, str]:
         """The header or headers that each role was read from."""
         places: dict[str, tuple[int, ...]] = {role: (place,) for role, place in self.places.items()}
+        if self.branches:
+            places["text"] = tuple(self.branches)
         if self.names:
             places["student"] = self.names[0]
         return {role: " + ".join(table.header[at].strip() for at in found) for role, found in places.items()}
@@ -66,6 +93,31 @@ def _essay_column(table: Table, role: Role, places: Mapping[str, int], kept: Col
         if rivals:
             raise tie(table.header, [*rivals, place], role)
     return place
+
+
+def _branch_columns(table: Table, roles: Roles, kept: Collection[int]) -> list[int]:
+    """The columns of essays in a form that has one for each choice, and none for any other table."""
+    if "text" not in roles or roles["text"].named:
+        return []
+    places, usual = task_places(table, _without_text(roles)), known_keys(roles["text"])
+    keys = {at: key(table.header[at]) for at in _free(table, places) if at not in kept}
+    free = [at for at, name in keys.items() if name not in _NOT_ESSAYS]
+    # Beside "Essay", only "Essay" or "Essay2" is another, and not a reason for handing in none.
+    if named := usual.intersection(map(key, table.header)):
+        free = [at for at in free if keys[at].rstrip("0123456789") in named]
+    found = sorted(forms.prose_columns(table, free))
+    has_header = found and (places or named or not table.number or forms.has_header_over(table, found[0]))
+    return found if has_header and forms.are_branches(table, found) else []
+
+
+def _without_text(roles: Roles) -> Roles:
+    return {name: role for name, role in roles.items() if name != "text"}
+
+
+def _branch(table: Table, place: int, prompt_ids: Collection[str]) -> Branch:
+    prompt_id = match_prompt_id(forms.label(table, place), prompt_ids) or ""
+    question = "" if prompt_id else forms.question_in_header(table, place)
+    return Branch(table.header[place].strip(), prompt_id, question, forms.quiz_question(table, place))
 
 
 def _names(table: Table, role: Role, places: Mapping[str, int]) -> list[tuple[int, ...]]:
@@ -110,22 +162,27 @@ def lay_out(table: Table, roles: Roles, prompt_ids: Collection[str], kept: Colle
     if is_data(table):
         start = quoted(", ".join(table.header))
         raise FileProblem(BAD_TABLE, f"The first row, {start}, holds data. Add a header row above it.")
-    places, guessed, question = task_places(table, roles), [], ""
-    if "text" in roles:
+    branches = {at: _branch(table, at, prompt_ids) for at in _branch_columns(table, roles, kept)}
+    places, guessed, question = task_places(table, _without_text(roles) if branches else roles), [], ""
+    if branches:
+        places["text"], guessed = min(branches), ["text"]
+    elif "text" in roles:
         guessed += ["text"] * ("text" not in places)
         places["text"] = _essay_column(table, roles["text"], places, kept)
     if "prompt" not in places and "prompt_id" not in places:
-        asked = forms.quiz_question(table, places["text"]) if "text" in places else None
+        asked = forms.quiz_question(table, places["text"]) if "text" in places and not branches else None
         if asked is None and (prompt_ids or "text" in guessed):
-            asked = forms.choice_column(table, _free(table, places), prompt_ids)
+            asked = forms.choice_column(
+                table, [at for at in _free(table, places) if at not in branches], prompt_ids
+            )
         if asked is not None:
             places["prompt"] = asked
             guessed.append("prompt")
-        elif "text" in places and not prompt_ids:
+        elif "text" in places and not (prompt_ids or branches):
             question = forms.question_in_header(table, places["text"])
     names = _names(table, roles["student"], places)
     platform = _platform_column(table, places)
     places = {role: place for role, place in places.items() if role not in ("student", "platform_id")}
     if platform is not None:
         places["platform_id"] = platform
-    return Layout(places, names, question, tuple(guessed))
+    return Layout(places, names, question, tuple(guessed), branches)

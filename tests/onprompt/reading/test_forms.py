@@ -1,5 +1,7 @@
 """Exports of forms and quizzes, laid out as each service writes them."""
 
+import copy
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -412,3 +414,70 @@ def test_microsoft_forms_numbers_a_second_column_of_names(export):
         [*start, QUESTION], ["1", "3/1/25 9:00:10", "3/1/25 9:30:12", "anonymous", "", "", "Ann Lee", CARS]
     )
     assert fields(path, "student", "prompt", "text") == [("Ann Lee", QUESTION, CARS)]
+
+
+@pytest.mark.parametrize("header", [("No.", "Title"), ("prompt_id", "Title"), ("Number", "Name")])
+def test_an_essay_may_name_its_prompt_by_number_or_by_title(saved, tmp_path, header):
+    prompts = read_prompts(saved(as_csv([*header, "Prompt"], ["1", "Cars", QUESTION], ["2", "Food", SOUP])))
+    copied = copy.deepcopy(prompts)
+    for typed in ("2", "food", "Task 2", "2. Food"):
+        assert prompts[match_prompt_id(typed, copied)] == SOUP
+    assert match_prompt_id("3", prompts) is None
+    path = saved(as_csv(["Prompt", "Essay"], ["1", CARS], ["Food", SOUP]), "essays.csv")
+    folder = fill(tmp_path / "work", {"1/9b/a.txt": CARS, "food/9b/b.txt": SOUP})
+    for source in (path, folder):
+        assert [prompts[name] for (name,) in fields(source, "prompt_id", prompt_ids=prompts)] == [
+            QUESTION,
+            SOUP,
+        ]
+
+
+def test_an_id_wins_over_a_number_and_a_shared_title_names_no_prompt(saved):
+    rows = [["prompt_id", "No.", "Title", "Prompt"], ["2", "1", "Town", QUESTION], ["3", "2", "Town", SOUP]]
+    prompts = read_prompts(saved(as_csv(*rows)))
+    assert [match_prompt_id(typed, prompts) for typed in ("2", "Town")] == ["2", None]
+
+
+MEAL = "Describe a meal that your family often shares."
+
+
+@pytest.mark.parametrize(
+    ("headers", "ids", "prompts"),
+    [
+        ([QUESTION, MEAL], (), [("", QUESTION), ("", MEAL)]),
+        ([f"70: {QUESTION}", f"71: {MEAL}"], (), [("", QUESTION), ("", MEAL)]),
+        ([QUESTION, MEAL], OPTIONS, [("Option A", ""), ("Option B", "")]),
+        (["Cars: your essay", "Food: your essay"], {"Cars", "Food"}, [("Cars", ""), ("Food", "")]),
+        (["Essay", "Essay"], OPTIONS, [("Option A", ""), ("Option B", "")]),
+        (["Essay", "Essay2"], OPTIONS, [("Option A", ""), ("Option B", "")]),
+    ],
+)
+def test_a_branching_form_has_a_column_of_essays_for_each_choice(export, caplog, headers, ids, prompts):
+    path = export(
+        ["Timestamp", "Name", "Choose a topic", *headers],
+        ["2025/03/01 9:01", "Ann", "Option A", CARS, ""],
+        ["2025/03/01 9:02", "Bo", "Option B", "N/A", SOUP],
+        ["2025/03/01 9:03", "Cy", "Option B", "", ""],
+    )
+    assert fields(path, "student", "text", prompt_ids=ids) == [("Ann", CARS), ("Bo", SOUP), ("Cy", "")]
+    assert fields(path, "prompt_id", "prompt", prompt_ids=ids)[:2] == prompts
+    assert "whichever of these columns" in caplog.text
+
+
+def test_a_student_who_answered_two_branches_is_pointed_out(saved):
+    rows = [[f"Pupil {n}", f"{CARS} {n}" * (n % 2), f"{SOUP} {n}" * (1 - n % 2)] for n in range(10)]
+    path = saved(as_csv(["Name", QUESTION, MEAL], *rows, ["Ann", "I began this one and stopped.", SOUP]))
+    *others, (text, prompt, message) = fields(path, "text", "prompt", "message")
+    assert (text, prompt, "several answers" in message) == (SOUP, MEAL, True)
+    assert not any(message for *_, message in others)
+
+
+def test_a_quiz_in_which_each_student_chose_one_question(saved):
+    header = ["Surname", "Question 1", "Response 1", "Question 2", "Response 2"]
+    path = saved(as_csv(header, ["Lee", QUESTION, CARS, MEAL, "-"], ["Li", QUESTION, "-", MEAL, SOUP]))
+    assert fields(path, "prompt", "text") == [(QUESTION, CARS), (MEAL, SOUP)]
+
+
+def test_an_excuse_beside_a_missing_essay_is_no_branch(saved):
+    path = saved(as_csv(["Name", "Essay", "Reason"], ["Ann", CARS, ""], ["Bo", "", BUSES]))
+    assert fields(path, "text") == [(CARS,), ("",)]
