@@ -27,6 +27,12 @@ _OPEN_TASK = re.compile(
     r"(?:read|reading|seen|saw|watched|studied|enjoyed)\b"
     rf"|\b{_WORK} of your choice|\b(?:set|favou?rite) {_WORK}\b|\breview of an? (?:\w+ )?{_WORK}\b"
 )
+# A prompt with none of these is a premise, which the writer may take anywhere.
+_ASKS = re.compile(
+    r"\?|\b(?:write|essay|letter|e-?mail|report|opinion|explain|discuss|describe|argue|summari[sz]e|compare"
+    r"|analy[sz]e|evaluate)\b",
+    re.IGNORECASE,
+)
 _OPEN_DEFINITENESS = 0.4
 # The lengths of a title and of a full task, and those of a short answer and of a full essay.
 _PROMPT_WORDS, _ESSAY_WORDS = (10, 32), (100, 250)
@@ -43,9 +49,7 @@ def _definiteness(prompt: str) -> float:
     written, terms = words(prompt), analyse(prompt)
     if len(terms) > 1 and INSTRUCTION_WORDS.issuperset(terms):
         return np.nan
-    # A prompt that neither asks nor instructs is a premise, which the writer may take anywhere.
-    is_premise = "?" not in prompt and INSTRUCTION_WORDS.isdisjoint(terms)
-    is_open = is_premise or _OPEN_TASK.search(" ".join(written))
+    is_open = _OPEN_TASK.search(" ".join(written)) or not _ASKS.search(prompt)
     return float(np.interp(len(written), _PROMPT_WORDS, [0, _OPEN_DEFINITENESS if is_open else 1]))
 
 

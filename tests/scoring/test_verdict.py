@@ -26,7 +26,7 @@ def test_only_a_task_that_lets_the_writer_choose_the_subject_gets_the_low_bar(pr
 def test_a_title_and_a_premise_get_low_bars():
     premise = (
         "On the morning of her ninetieth birthday, a lighthouse keeper wakes to discover that the sea has "
-        "vanished overnight, and that a long row of footprints leads from her door towards the horizon."
+        "vanished overnight, and she must follow a long row of footprints from her door to the horizon."
     )
     title, premise, task = definiteness(["Cars", premise, f"{premise} Is this possible?"])
     assert title < premise < task
