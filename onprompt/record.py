@@ -1,10 +1,9 @@
 """A run's record: all that decided its rows, and neither a key nor an essay's text."""
 
 import json
-import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -13,11 +12,13 @@ from indexes.errors import OnpromptError
 from indexes.store.atomic import replace_file
 from indexes.store.index import CACHES
 from onprompt import __version__
+from onprompt.reading.checks import FileProblem
+from onprompt.reading.files import File, disk_file, walk
 from onprompt.results import Result, Tally
 from onprompt.scorer import Scorer
 from onprompt.settings import DEFAULT_MEASURE
 from prf.expansion import VECTOR_METHODS
-from scoring.encoder.files import file_digest
+from scoring.encoder.files import stream_digest
 from scoring.task.parts import task_parts
 from scoring.task.task import Task
 
@@ -25,34 +26,26 @@ SUFFIX = ".run.json"
 _MOST_NAMED = 10
 
 
-def _files_in(path: Path) -> Iterator[Path]:
-    """Hidden files and records are no input, and come and go."""
-    if not path.is_dir():
-        yield path
-        return
-    for folder, names, files in os.walk(path):
-        names[:] = sorted(name for name in names if not name.startswith("."))
-        yield from (
-            Path(folder, name) for name in sorted(files) if name[0] != "." and not name.endswith(SUFFIX)
-        )
-
-
-def _digest(path: Path) -> str | None:
-    """None for a pipe, which can be read only once, and for a file that cannot be read at all."""
-    with suppress(OSError):
-        return file_digest(path) if path.is_file() else None
+def _digest(file: File) -> str | None:
+    """None for a file that cannot be read."""
+    with suppress(FileProblem), file.open() as stream:
+        return stream_digest(stream)
     return None
 
 
+def digest(path: Path) -> str | None:
+    return _digest(disk_file(path, path.name))
+
+
 def digests(paths: Iterable[Path], skip: Sequence[Path] = ()) -> dict[str, str | None]:
-    """The hash of each file, and of each file in each folder."""
-    names, skipped = {path.name for path in skip}, {path.resolve() for path in skip}
-    files = (file for path in paths for file in _files_in(path))
-    return {
-        file.as_posix(): _digest(file)
-        for file in files
-        if file.name not in names or file.resolve() not in skipped
-    }
+    """The hash of each file, and of each file that the reader of essays finds in each folder."""
+    skipped, found = {path.resolve() for path in skip}, dict[str, str | None]()
+    for path in paths:
+        if path.is_dir():
+            found |= {(path / file.name).as_posix(): _digest(file) for file in walk(path, skipped)}
+        else:
+            found[path.as_posix()] = digest(path)
+    return found
 
 
 def _models(scorer: Scorer) -> dict[str, object]:
@@ -127,50 +120,76 @@ def write_record(scores: Path, facts: Mapping[str, object], tally: Tally, tables
             name: getattr(tally, name) for name in ("scored", "off_topic", "flagged", "unscored", "review")
         },
         "statuses": tally.statuses,
-        "outputs": {role: {"file": path, "digest": _digest(path)} for role, path in tables.items()},
+        "outputs": {role: {"file": path, "digest": digest(path)} for role, path in tables.items()},
     }
     with replace_file(scores.with_name(scores.name + SUFFIX)) as temporary:
         temporary.write_text(json.dumps(record, indent=2, default=str) + "\n", encoding="utf-8")
 
 
-def read_record(path: Path) -> dict[str, Any]:
-    """A record, or the one beside a score table."""
-    path = path if path.name.endswith(".json") else path.with_name(path.name + SUFFIX)
+@dataclass(frozen=True)
+class _Index:
+    location: Path
+    id: str
+
+
+@dataclass(frozen=True)
+class _Table:
+    file: Path
+    digest: str | None
+
+
+@dataclass(frozen=True)
+class Record:
+    """What it takes to repeat a run."""
+
+    version: str
+    command: dict[str, Any]
+    index: _Index
+    models: dict[str, Any]
+    inputs: dict[str, str | None]
+    known_texts: dict[str, str | None]
+    outputs: dict[str, _Table]
+
+
+def record_path(path: Path) -> Path:
+    """A record's, or that of the one beside a score table."""
+    if path.is_dir():
+        raise OnpromptError(f"{path} is a folder. Name a score table, or the {SUFFIX} file beside it.")
+    return path if path.name.endswith(".json") else path.with_name(path.name + SUFFIX)
+
+
+def read_record(path: Path) -> Record:
+    from pydantic import TypeAdapter
+
     try:
-        record = dict(json.loads(path.read_bytes()))
+        stored = dict(json.loads(path.read_bytes()))
+        if "settings" in stored and "command" not in stored:
+            raise OnpromptError(
+                f"{path} does not list its command and inputs. Run `onprompt score` again for one that does."
+            )
+        if "scores" in (record := TypeAdapter(Record).validate_python(stored)).outputs:
+            return record
     except FileNotFoundError:
         raise OnpromptError(f"There is no {path}. `score -o F` writes the record F{SUFFIX}.") from None
     except (ValueError, TypeError):
-        raise OnpromptError(f"{path} is no record of a run, or is damaged.") from None
-    if not record.get("command") or not record.keys() >= {
-        "inputs",
-        "outputs",
-        "models",
-        "index",
-        "known_texts",
-    }:
-        raise OnpromptError(
-            f"{path} does not list its command and inputs. Run `onprompt score` again for one that does."
-        )
-    return record
+        pass
+    raise OnpromptError(f"{path} is no record of a run, or is damaged. Use the record as it was written.")
 
 
 def changed_files(before: Mapping[str, str | None], now: Mapping[str, str | None]) -> list[str]:
-    changes = [f"{name} is gone" for name, digest in before.items() if digest and not now.get(name)]
+    changes = [f"{name} is gone" for name, then in before.items() if then and not now.get(name)]
     changes += [f"{name} is new" for name in now if name not in before]
     changes += [
-        f"{name} has changed" for name, digest in now.items() if digest and before.get(name, digest) != digest
+        f"{name} has changed" for name, each in now.items() if each and before.get(name, each) != each
     ]
     return changes[:_MOST_NAMED] + [f"and {len(changes) - _MOST_NAMED:,} more"] * (len(changes) > _MOST_NAMED)
 
 
-def changed_tools(record: Mapping[str, Any], scorer: Scorer) -> list[str]:
+def changed_tools(record: Record, scorer: Scorer) -> list[str]:
     now = describe(scorer)
     changes = [
-        f"the {name} is another"
-        for name, model in record["models"].items()
-        if now["models"].get(name) != model
+        f"the {name} is another" for name, model in record.models.items() if now["models"].get(name) != model
     ]
-    if now["index"]["id"] != record["index"]["id"]:
+    if now["index"]["id"] != record.index.id:
         changes.append(f"the index at {scorer.index.location} is another")
-    return changes + changed_files(record["known_texts"], now["known_texts"])
+    return changes + changed_files(record.known_texts, now["known_texts"])

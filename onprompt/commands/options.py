@@ -188,6 +188,11 @@ class ScoreCommand:
     kept: tuple[str, ...]
     written: tuple[Path, ...]
 
+    @property
+    def inputs(self) -> list[Path]:
+        """What no output may replace."""
+        return [*self.source.files, *(self.scoring.known_texts or ())]
+
     def as_json(self) -> dict[str, Any]:
         """The judge's address loses any password or query, which may be a key."""
         scoring = self.scoring

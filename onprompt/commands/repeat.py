@@ -1,6 +1,8 @@
 """`onprompt repeat`."""
 
+from collections.abc import Mapping
 from contextlib import ExitStack, chdir
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -22,6 +24,12 @@ def _refuse(changes: list[str]) -> None:
         )
 
 
+def _names(files: Mapping[str, Path]) -> dict[str, str]:
+    """Tables from several folders come into one. Where two have one name, each takes its role's too."""
+    apart = len({file.name.casefold() for file in files.values()}) == len(files)
+    return {role: file.name if apart else f"{role}_{file.name}" for role, file in files.items()}
+
+
 @app.command()
 def repeat(
     record: Annotated[Path, typer.Argument(metavar="RECORD", help="The .run.json that `score -o` wrote.")],
@@ -35,36 +43,55 @@ def repeat(
 ) -> None:
     """Score again as a run's record says, and check that the tables are the same to the byte."""
     from indexes.store.index import open_index
-    from onprompt.record import changed_files, changed_tools, digests, read_record
+    from onprompt.record import (
+        SUFFIX,
+        changed_files,
+        changed_tools,
+        digest,
+        digests,
+        read_record,
+        record_path,
+    )
     from onprompt.run import Outputs, score_to_files
     from onprompt.scorer import Scorer
 
+    record = record_path(record)
     facts = read_record(record)
-    command = ScoreCommand.from_json(facts["command"])
+    command = ScoreCommand.from_json(facts.command)
     if not (folder := folder or command.folder).is_dir():
         raise OnpromptError(
             f"There is no folder {folder}. Give --folder the one from which the inputs are found."
         )
-    opened = open_index((index or Path(facts["index"]["location"])).resolve())
+    first = {role: folder / each.file for role, each in facts.outputs.items()}
+    names = _names(first)
+    if record.name.endswith(SUFFIX):
+        first["scores"] = Path(str(record).removesuffix(SUFFIX))
+    edited = [
+        str(path) for role, path in first.items() if digest(path) not in (None, facts.outputs[role].digest)
+    ]
+    # A run that could not get the encoder was scored as with --fast.
+    scoring = command.scoring if "encoder" in facts.models else replace(command.scoring, fast=True)
+    opened = open_index((index or facts.index.location).resolve())
     with ExitStack() as stack:
         into = (output or stack.enter_context(scratch_folder())).resolve()
-        stack.enter_context(chdir(folder))
-        tables = {role: into / Path(each["file"]).name for role, each in facts["outputs"].items()}
-        if any(path.resolve() in tables.values() for path in command.written):
+        tables = {role: into / name for role, name in names.items()}
+        taken = [*first.values(), *(folder / path for path in command.written)]
+        if any(path.resolve() in tables.values() for path in taken):
             raise OnpromptError(f"{into} holds the first run's tables. Give -o another folder.")
+        stack.enter_context(chdir(folder))
         skip = [*command.written, *tables.values()]
-        _refuse(changed_files(facts["inputs"], digests(command.source.files, skip)))
-        scorer = Scorer.of(opened, command.scoring.settings(command.expansion))
+        _refuse(changed_files(facts.inputs, digests(command.source.files, skip)))
+        scorer = Scorer.of(opened, scoring.settings(command.expansion))
         _refuse(changed_tools(facts, scorer))
         outputs = Outputs(tables["scores"], tables.get("sentences"), None, command.kept, tables.get("parts"))
-        outputs.check(command.source.files)
+        outputs.check(command.inputs)
         say(str(score_to_files(scorer, *command.source.read(command.kept, skip), outputs)))
-        new = digests(tables.values())
-    different = [
-        path.name for role, path in tables.items() if new[path.as_posix()] != facts["outputs"][role]["digest"]
-    ]
+        different = [path.name for role, path in tables.items() if digest(path) != facts.outputs[role].digest]
     if different:
-        version = f" The record is of version {facts['version']}." * (facts["version"] != __version__)
+        version = f" The record is of version {facts.version}." * (facts.version != __version__)
         say(f"Not the same: {', '.join(different)}.{version} Keep the new tables with -o, and compare them.")
+    if edited:
+        say(f"Changed since that run wrote it: {', '.join(edited)}. With -o, the tables are written afresh.")
+    if different or edited:
         raise typer.Exit(DIFFERENT)
-    say(f"The same to the byte: {', '.join(path.name for path in tables.values())}.")
+    say(f"The same to the byte: {', '.join(names.values())}.")

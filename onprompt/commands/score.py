@@ -49,10 +49,10 @@ def score(
     # A run makes millions of rows and words and next to no cycles, so the collector can look in less often.
     gc.set_threshold(100_000)
     outputs = Outputs(output, sentences, report, tuple(dict.fromkeys(keep_column or ())), parts)
-    outputs.check(source.files)
+    command = ScoreCommand(Path.cwd(), source, scoring, expansion, tuple(outputs.kept), tuple(outputs.files))
+    outputs.check(command.inputs)
     essays, tasks = source.read(outputs.kept, skip=outputs.files)
     scorer = Scorer.of(open_index(index), scoring.settings(expansion))
-    command = ScoreCommand(Path.cwd(), source, scoring, expansion, tuple(outputs.kept), tuple(outputs.files))
     given = {"command": command.as_json(), "inputs": digests(source.files, outputs.files)} if output else {}
     if parts and not scorer.settings.check_task:
         say("Warning: without --check-task no judge is asked, so --parts calls no part met, and few missing.")

@@ -55,9 +55,13 @@ def model_file(name: str) -> Path:
         ) from error
 
 
+def stream_digest(stream: Any) -> str:
+    return f"sha256:{hashlib.file_digest(stream, 'sha256').hexdigest()}"
+
+
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
-        return f"sha256:{hashlib.file_digest(file, 'sha256').hexdigest()}"
+        return stream_digest(file)
 
 
 def default_files(weights: str = QUANTISED) -> EncoderFiles:

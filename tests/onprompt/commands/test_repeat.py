@@ -1,7 +1,11 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
+
+from indexes.errors import OnpromptError
+from onprompt.record import read_record, record_path
 
 
 @pytest.fixture(scope="module")
@@ -56,3 +60,57 @@ def test_no_key_reaches_the_record(cli, sample_index, tmp_path):
     assert "sent to http://127.0.0.1:9/v1" in done.stderr
     assert "http://127.0.0.1:9/v1" in record
     assert "secret" not in record + done.stderr
+
+
+@pytest.fixture(scope="module")
+def linked_run(cli, sample, sample_index, tmp_path_factory):
+    """Essays behind a link, two tables of one name, and no encoder to be had."""
+    folder = tmp_path_factory.mktemp("linked")
+    shutil.copytree(sample / "essays" / "city_cars", folder / "share")
+    (folder / "essays").mkdir()
+    (folder / "essays/class").symlink_to("../share")
+    options = ["--prompt", "Why ban cars?", "-o", "s.csv", "--sentences", "detail/s.csv"]
+    done = cli(
+        "score", "essays", *options, "--index", sample_index, cwd=folder, env={"ONPROMPT_ENCODER": "absent"}
+    )
+    assert "Scoring as with --fast" in done.stderr
+    return folder
+
+
+def test_a_run_is_repeated_as_it_went_whatever_litter_has_come_since(cli, linked_run, tmp_path):
+    moved = shutil.copytree(linked_run, tmp_path / "moved", symlinks=True)
+    (moved / "essays/Thumbs.db").write_bytes(b"pictures")
+    done = cli("repeat", moved / "s.csv", "--folder", moved, "-o", tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert (tmp_path / "scores_s.csv").read_bytes() == (moved / "s.csv").read_bytes()
+    assert (tmp_path / "sentences_s.csv").read_bytes() == (moved / "detail/s.csv").read_bytes()
+
+
+def test_a_changed_essay_behind_a_link_is_named(cli, linked_run, tmp_path):
+    moved = shutil.copytree(linked_run, tmp_path / "moved", symlinks=True)
+    (moved / "share/essay_01.txt").write_text("Cars are loud.")
+    assert "essays/class/essay_01.txt has changed" in cli("repeat", moved / "s.csv", "--folder", moved).stderr
+
+
+def test_an_edited_table_is_not_called_the_same(cli, linked_run, tmp_path):
+    shutil.copy(linked_run / "s.csv.run.json", tmp_path)
+    (tmp_path / "s.csv").write_bytes((linked_run / "s.csv").read_bytes().replace(b"false", b"true"))
+    done = cli("repeat", tmp_path / "s.csv")
+    assert done.returncode == 1
+    assert f"Changed since that run wrote it: {tmp_path / 's.csv'}." in done.stderr
+    assert "The same" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    "damage", [{"outputs": {}}, {"outputs": {"scores": 1}}, {"index": {}}, {"inputs": []}]
+)
+def test_a_damaged_record_is_refused(linked_run, tmp_path, damage):
+    record = json.loads((linked_run / "s.csv.run.json").read_bytes())
+    (tmp_path / "r.json").write_text(json.dumps(record | damage))
+    with pytest.raises(OnpromptError, match="is damaged"):
+        read_record(tmp_path / "r.json")
+
+
+def test_a_folder_is_no_record():
+    with pytest.raises(OnpromptError, match="is a folder"):
+        record_path(Path())

@@ -141,3 +141,12 @@ def test_a_file_given_as_the_prompts_words_is_refused(score, sample):
     done = score(sample / "essays", "--prompt", sample / "prompts.csv")
     assert (done.returncode, done.stdout) == (2, "")
     assert "--prompts for a table" in done.stderr
+
+
+def test_known_texts_are_never_overwritten(cli, sample, sample_index, tmp_path):
+    known, table = tmp_path / "known.csv", "id,text\nmodel,Cars are loud.\n"
+    known.write_text(table)
+    options = ["--prompt", "Why ban cars?", "--fast", "--known-texts", known, "--index", sample_index]
+    done = cli("score", sample / "essays", *options, "-o", known)
+    assert (done.returncode, known.read_text()) == (2, table)
+    assert "is one of the inputs" in done.stderr
