@@ -92,11 +92,18 @@ class Layout(NamedTuple):
     def header(self) -> list[str]:
         """A kept column gives way to the first columns, and a newer column to a kept one."""
         first = Row._fields[: self.first_kept]
-        kept = [f"input_{name}" if name in first else name for name in self.kept]
+        later = Row._fields[_FIRST + 1 :]
+        taken = {*first, *self.kept, *later}
+
+        def free(prefix: str, name: str) -> str:
+            while name in taken:
+                name = prefix + name
+            return name
+
         return [
             *first,
-            *kept,
-            *(f"onprompt_{name}" if name in kept else name for name in Row._fields[_FIRST + 1 :]),
+            *(free("input_", name) if name in first else name for name in self.kept),
+            *(free("onprompt_", name) if name in self.kept else name for name in later),
         ]
 
     @property

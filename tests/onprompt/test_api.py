@@ -166,3 +166,15 @@ def test_metadata_joins_a_dataframe(fast_scorer, tmp_path):
     essays = pd.DataFrame({"essay_id": ["a"], "text": ["Cars are loud."]})
     [row] = fast_scorer.score(essays, metadata=tmp_path / "m.csv").itertuples()
     assert (row.student, row.status) == ("Ann", "ok")
+
+
+def test_a_dataframe_can_be_scored_again_and_again(fast_scorer):
+    import pandas as pd
+
+    frames = [pd.DataFrame({"text": ["Cars are loud.", "I like soup."]})]
+    for prompt in ("Why ban cars?", "Describe a soup.", "Why learn to swim?"):
+        frames.append(fast_scorer.score(frames[-1], prompt))
+    last = frames[-1]
+    assert last.columns.is_unique
+    assert last.input_relevance.equals(frames[1].relevance)
+    assert last.input_input_relevance.equals(frames[2].relevance)
