@@ -34,7 +34,13 @@ class OwnEncoder(RememberingEncoder):
         super().__init__()
         self._given = given
         self.name = name if isinstance(name := getattr(given, "name", None), str) else type(given).__name__
-        self.fingerprint = self.revision = hashlib.sha256(self.encode(_PROBES).tobytes()).hexdigest()
+        probes = self.encode(_PROBES)
+        if (probes == probes[0]).all():
+            raise OnpromptError(
+                f"The encoder {self.name} gave the same vector for unlike texts, so it could tell no essay "
+                "from another. Check that its model is loaded."
+            )
+        self.fingerprint = self.revision = hashlib.sha256(probes.tobytes()).hexdigest()
 
     def __reduce__(self) -> tuple[type["OwnEncoder"], tuple[Encodes]]:
         return OwnEncoder, (self._given,)

@@ -99,3 +99,9 @@ def test_two_objects_of_one_name_are_told_apart_by_their_vectors():
     assert chosen_encoder(own("ae")).fingerprint != chosen_encoder(own("io")).fingerprint
     with pytest.raises(OnpromptError, match="one vector of finite numbers"):
         chosen_encoder(SimpleNamespace(encode=lambda texts: [1.0]))
+
+
+@pytest.mark.parametrize("fill", [0, 1])
+def test_an_object_that_gives_one_vector_for_all_texts_is_refused(fill):
+    with pytest.raises(OnpromptError, match="the same vector"):
+        chosen_encoder(SimpleNamespace(encode=lambda texts: np.full((len(texts), 8), fill)))
