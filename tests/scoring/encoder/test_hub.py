@@ -75,3 +75,21 @@ def test_an_unreachable_hub_gives_one_line_that_names_the_file(fetch, listening)
             hub.listen()
         [line] = fetch(hub.getsockname()[1]).stderr.splitlines()
     assert line.startswith("config.json of someone/tiny could not be downloaded")
+
+
+class HubWithoutTheFile(BusyHub):
+    def do_HEAD(self):
+        self.send_response(404)
+        self.send_header("X-Error-Code", "EntryNotFound")
+        self.send_header("X-Repo-Commit", COMMIT)
+        self.send_header("Content-Length", "0")
+        self.end_headers()
+
+
+def test_a_file_that_a_model_lacks_is_known_to_be_absent_offline(fetch):
+    with ThreadingHTTPServer(("127.0.0.1", 0), HubWithoutTheFile) as hub:
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        online = fetch(hub.server_port)
+        hub.shutdown()
+    assert "HTTP 404" in online.stderr
+    assert fetch(hub.server_port).stderr == "someone/tiny has no config.json.\n"
