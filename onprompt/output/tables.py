@@ -51,10 +51,13 @@ def _typed_cell(cell: Cell) -> Cell:
 
 
 class _Terminal(io.TextIOBase):
-    """Standard output may reach a terminal, through a pipe too."""
+    """Standard output may reach a terminal, through a pipe too. A program needs names as they were given."""
+
+    def __init__(self) -> None:
+        self._redirected = not sys.stdout.isatty()
 
     def write(self, text: str) -> int:
-        return sys.stdout.write(shown(text))
+        return sys.stdout.write(shown(text, keep_direction=self._redirected))
 
 
 def write_csv(stream: io.TextIOBase, header: Sequence[str], rows: Rows, *, separator: str = ",") -> None:

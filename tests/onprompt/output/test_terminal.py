@@ -1,3 +1,4 @@
+from onprompt.output.tables import write_table
 from onprompt.output.terminal import shown
 
 
@@ -18,3 +19,10 @@ def test_any_letter_can_be_printed_to_a_windows_pipe(cli, sample_index):
     done = cli("expand", "Łódź cars", "--index", sample_index, env={"PYTHONIOENCODING": "cp1252"})
     assert done.returncode == 0, done.stderr
     assert "łodz" in done.stdout
+
+
+def test_a_right_to_left_name_reaches_a_program_as_it_was_given(capsys):
+    name = "\u202bנועה\u202c"
+    write_table(None, ["student"], [[name]])
+    assert capsys.readouterr().out == f"student\r\n{name}\r\n"
+    assert shown(name) == "\\u202bנועה\\u202c"
