@@ -34,6 +34,7 @@ _KEYWORDS = {
     "adherence": _COMPARED | {"score_column"},
     "sentences": _COMPARED,
     "fairness": {"group_column", "label_column", *Options.__annotations__},
+    "parts": {"labels", "label_column", "judge", "judge_model", "fast", "encoder"},
     "holistic": {"score_column", "split", "folds", "fast"},
 }
 
@@ -70,6 +71,7 @@ def evaluate(
     score_column: str | None = None,
     group_column: str | Sequence[str] | None = None,
     label_column: str | None = None,
+    labels: Location | None = None,
     resamples: int | None = None,
     split: str | None = None,
     folds: int | None = None,
@@ -77,7 +79,7 @@ def evaluate(
     index: Location | None = None,
     **options: Unpack[Options],
 ) -> "pd.DataFrame":
-    """The table of `onprompt evaluate NAME`: off-topic, adherence, sentences, fairness or holistic.
+    """The table of `onprompt evaluate NAME`: off-topic, adherence, sentences, fairness, parts or holistic.
 
     A figure `x` has its 95% interval in `x_low` and `x_high`, and `attrs` has the rest of what --json prints.
     An `encoder` or a `method` of your own adds rows beside the built-in ones.
@@ -91,6 +93,7 @@ def evaluate(
         "score_column": score_column,
         "group_column": group_column,
         "label_column": label_column,
+        "labels": labels,
         "resamples": resamples,
         "split": split,
         "folds": folds,
@@ -105,12 +108,18 @@ def evaluate(
             from onprompt.evaluation.holistic import holistic_findings
 
             return holistic_findings(opened, read, fast=settings.fast, **given)
+        if name == "parts":
+            from onprompt.evaluation.parts import parts_findings
+
+            if not isinstance(labels, str | os.PathLike):
+                raise OnpromptError("Give `labels`, the file with your table of labelled parts.")
+            return parts_findings(opened, settings, read, Path(labels), label_column)
         if name == "fairness":
             groups = [group_column] if isinstance(group_column, str) else group_column or ()
             return fairness_findings(opened, settings, read, list(groups), label_column)
         return _COMPARISONS[name](opened, settings, read, **given)
 
-    return _table(find, report, essays, prompts, metadata)
+    return _table(find, report, essays, prompts, metadata, labels)
 
 
 def calibrate(

@@ -7,10 +7,10 @@ from prf.prompt import INSTRUCTION_WORDS
 
 _ABOUT_ANSWERS = INSTRUCTION_WORDS | frozenset(
     """accurate add audience avoid base brief briefly check choice complete correct develop draft english
-    experience fact following formal full heading informal knowledge language least line logical long main make minute
-    multiple number observation organise organize overly page personal piece plan proofread quotation quote
-    reading rely reply review short space spend structure study suitable thesis three time tone topic two
-    vocabulary work writing""".split()  # noqa: SIM905
+    experience fact following formal full heading informal knowledge language least line logical long main
+    make minute multiple number observation organise organize overly page personal piece plan proofread
+    quotation quote reading rely reply review short space spend structure study suitable thesis three time
+    tone topic two vocabulary work writing""".split()  # noqa: SIM905
 )
 _OF_FORM = re.compile(
     r"\b(?:reasons?|examples?|details?|evidence|claims?|counterclaims?|thesis|introduction|conclusion|"

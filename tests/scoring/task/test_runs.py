@@ -5,6 +5,8 @@ import json
 
 import pytest
 
+import onprompt
+
 LETTERS = 6
 
 
@@ -52,7 +54,8 @@ def test_evaluate_parts_counts_each_kind_of_error(cli, server, letters, tmp_path
     server.answer = by_the_books
     labels = tmp_path / "labels.csv"
     labels.write_text(
-        "Essay ID;Part no;Label\ne0;1;met\ne0;2;Yes\ne0;3;no\ne1;3;1\ne3;3;Missing\ne3;1;\ne1;9;met\nx;1;met\n"
+        "Essay ID;Part no;Label\ne0;1;met\ne0;2;Yes\ne0;3;no\ne1;3;1\ne3;3;Missing\n"
+        "e3;1;\ne1;9;met\nx;1;met\n"
     )
     command = [
         "evaluate",
@@ -77,7 +80,8 @@ def test_evaluate_parts_counts_each_kind_of_error(cli, server, letters, tmp_path
     assert len(server.requests) == 3 * 3
 
     labels.write_text("essay_id,part_no,label\ne0,1,partly\n")
-    assert "Row 2 has the label 'partly'" in cli(*command).stderr
+    with pytest.raises(onprompt.OnpromptError, match="Row 2 has the label 'partly'"):
+        onprompt.evaluate("parts", letters[0], letters[2], labels=labels, index=letters[4])
 
 
 def test_a_cluster_gives_the_local_verdicts(need, judge, fast_scorer, task, answers):
