@@ -90,7 +90,8 @@ def main() -> None:
 
 `make bench ONLY=ablation`. First the agreement with people (higher is better), then the equal error rate in %
 on up to {ESSAYS} swapped essays (lower is better), both on the prompts that chose no constant. Last is the
-change in `relevance` on {CASES} essays of ellipse.
+change in `relevance` on {CASES} essays of ellipse. Two parts gain little here: the expansion is kept for
+`matched_terms` and `--fast`, and the prompt's side of the calibration for prompts that are only titles.
 
 {table(header, rows)}
 """,
