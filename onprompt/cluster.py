@@ -81,7 +81,8 @@ def connect(address: str, model: ScoringModel) -> Iterator[Cluster]:
                 if client.status == "running":
                     client.unregister_worker_plugin(name)
         except (KilledWorker, CancelledError, CommClosedError, ModuleNotFoundError) as error:
+            cause = str(error).partition("\n")[0] or f"{type(error).__name__}."
             raise OnpromptError(
-                f"The cluster at {address} failed: {str(error).splitlines()[0]} Check that it is up "
+                f"The cluster at {address} failed: {cause} Check that it is up "
                 "and has this version of onprompt, then run the same command to resume."
             ) from error

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from onprompt import Scorer
+from onprompt import OnpromptError, Scorer
 from onprompt.essay import Essay
 from onprompt.journal import open_journal
 from onprompt.run import Outputs, score_to_files
@@ -221,3 +221,15 @@ def test_a_malformed_scheduler_address_is_refused(cli, need, arguments):
     done = cli(*arguments, "--scheduler", "nonsense://127.0.0.1")
     assert (done.returncode, done.stdout) == (2, "")
     assert "No Dask scheduler answers" in done.stderr
+
+
+def test_a_cluster_that_fails_without_a_word_gets_a_message(cluster, fast_scorer):
+    from distributed.comm.core import CommClosedError
+
+    from onprompt.cluster import connect
+
+    with (
+        pytest.raises(OnpromptError, match="failed: CommClosedError"),
+        connect(cluster[0], fast_scorer.model),
+    ):
+        raise CommClosedError
