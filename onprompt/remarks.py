@@ -17,7 +17,9 @@ def remarked(plans: Iterable[Plan], tasks: Tasks) -> Iterator[Plan]:
     named: set[str] = set()
     for plan in plans:
         named.update(essay.prompt_id for essay in plan.essays)
-        noted.update((each.prompt, each.note) for each in plan.batch.expansions if each.note)
+        noted.update(
+            (each.task.prompt, each.expansion.note) for each in plan.batch.topics if each.expansion.note
+        )
         yield plan
     if noted:
         prompt, note = next(iter(noted.items()))

@@ -178,3 +178,8 @@ def test_a_dataframe_can_be_scored_again_and_again(fast_scorer):
     assert last.columns.is_unique
     assert last.input_relevance.equals(frames[1].relevance)
     assert last.input_input_relevance.equals(frames[2].relevance)
+
+
+def test_a_warning_quotes_the_prompt_as_it_was_typed(fast_scorer, caplog):
+    fast_scorer.score(["It is a city."], "Łódź cars")
+    assert 'on the prompt "Łódź cars"' in caplog.text
