@@ -6,7 +6,7 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from io import BufferedIOBase
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -32,11 +32,6 @@ _OTHER_FORMATS = {
 
 class _Malformed(Exception):
     """What is wrong and where, without the file's name."""
-
-
-def read_vector_file(path: Path | str, limit: int | None = None) -> tuple[list[str], NDArray[np.float32]]:
-    """A file's words, exactly as spelled there, and a row for each. `limit` stops after that many."""
-    return stack(islice(read_entries(path), limit))
 
 
 def stack(entries: Iterable[Entry]) -> tuple[list[str], NDArray[np.float32]]:

@@ -2,12 +2,9 @@
 
 import io
 import sys
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stderr
 from dataclasses import dataclass
-from itertools import chain
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -54,17 +51,6 @@ def require_gensim() -> Any:
             "Install the `vectors` extra: `make install EXTRAS=vectors`."
         ) from None
     return Word2Vec
-
-
-def train_word2vec(path: Path, settings: Word2VecSettings) -> tuple[list[str], NDArray[np.float32]]:
-    """Train on a UTF-8 file of lines of space-separated words. Gives the words, commonest first, and rows."""
-
-    def sentences() -> Iterator[list[str]]:
-        with path.open(encoding="utf-8") as file:
-            yield from map(str.split, file)
-
-    require_gensim()
-    return train_on_sentences(sentences, Counter(chain.from_iterable(sentences())), settings)
 
 
 def train_on_sentences(

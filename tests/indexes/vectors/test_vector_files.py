@@ -1,4 +1,5 @@
 import gzip
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -7,11 +8,15 @@ from hypothesis import strategies as st
 
 from indexes.errors import OnpromptError
 from indexes.vectors import files
-from indexes.vectors.files import read_vector_file
+from indexes.vectors.files import read_entries, stack
 
 WORDS = ["cat", "café", "2"]
 MATRIX = np.array([[1, 0.5, -2], [0, 3, 0.25], [4, 5, 6]], np.float32)
 GLOVE = "cat 1 0.5 -2\ncafé 0 3 2.5e-1\n2 4 5 6\n".encode()
+
+
+def read_vector_file(path, limit=None):
+    return stack(islice(read_entries(path), limit))
 
 
 def binary(words, matrix, ending=b"\n"):
