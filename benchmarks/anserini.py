@@ -56,11 +56,6 @@ def _searcher(index: Path, original_query_weight: float) -> Any:
     return searcher
 
 
-def rm3_search(prompt: str, hits: int = FEEDBACK_DOCUMENTS) -> list[int]:
-    """Search with BM25 and RM3, and return the hits as document numbers of onprompt's own index."""
-    return [int(hit.docid) for hit in _searcher(stock_index(), 0.5).search(prompt, hits)]
-
-
 def rm3_terms(prompt: str, original_query_weight: float = 0.5) -> dict[str, float]:
     """RM3's expanded query, heaviest first. Its terms are Porter stems: see `stems`."""
     weights = _searcher(stock_index(), original_query_weight).get_feedback_terms(prompt)
