@@ -8,6 +8,7 @@ from benchmarks.constructed import Case, cases
 from benchmarks.human import RATED
 from benchmarks.page import publish, table
 from benchmarks.sets import GENRES, contestants, essay_set, scored, stored_vectors
+from benchmarks.task_answers import answers
 from onprompt.evaluation.metrics import equal_error_rate, own_and_others
 from onprompt.evaluation.systems import FAST
 from scoring.encoder.onnx import load_encoder
@@ -24,6 +25,7 @@ WITHOUT = {
     "the sentences' mean": Recipe(centroid=0),
     "the soft maximum": Recipe(centroid=1),
     "extra weight on the opening": Recipe(opening=False),
+    "the task's parts": Recipe(parts=0),
     "calibration": Recipe(calibrate=False),
     "calibration from the prompt's side": Recipe(prompt_side=0),
     "the discount on genre": Recipe(discount_genre=False),
@@ -75,23 +77,35 @@ def _changes(model: ScoringModel) -> list[str]:
     return [f"{change:+.2f}" for change in changes]
 
 
+def _complete(model: ScoringModel) -> str:
+    """How often a whole answer to a list of points outranks the same with one left out."""
+    written = list(answers("held_out"))
+    scores = scored(model, [each.text for each in written], [each.task for each in written])
+    is_whole = np.array([all(each.passages) for each in written])
+    wholes = np.maximum.accumulate(is_whole * np.arange(len(written)))
+    return f"{np.mean((scores[wholes] > scores)[~is_whole]):.0%}"
+
+
 def _row(name: str, recipe: Recipe) -> list[str]:
     model = ScoringModel.load(contestants().index, load_encoder(), recipe)
-    return [name, *_agreements(model), *(_error_rate(model, each) for each in SWAPPED), *_changes(model)]
+    rates = [_error_rate(model, each) for each in SWAPPED]
+    return [name, *_agreements(model), *rates, *_changes(model), _complete(model)]
 
 
 def main() -> None:
     with stored_vectors():
         rows = [_row("As shipped", Recipe()), *(_row(f"Without {k}", v) for k, v in WITHOUT.items())]
-    header = ["", *(rated.name for rated in RATED), *SWAPPED, "Half foreign", "Misspelt", "Prompt pasted"]
+    changes = ("Half foreign", "Misspelt", "Prompt pasted")
+    header = ["", *(rated.name for rated in RATED), *SWAPPED, *changes, "Whole first"]
     publish(
         "ablation",
         f"""## What each part adds
 
 `make bench ONLY=ablation`. First the agreement with people (higher is better), then the equal error rate in %
-on up to {ESSAYS} swapped essays (lower is better), both on the prompts that chose no constant. Last is the
-change in `relevance` on {CASES} essays of ellipse. Two parts gain little here: the expansion is kept for
-`matched_terms` and `--fast`, and the prompt's side of the calibration for prompts that are only titles.
+on up to {ESSAYS} swapped essays (lower is better), both on the prompts that chose no constant. Then the
+change in `relevance` on {CASES} essays of ellipse, and how often a whole answer of task_set outranks itself
+with a point left out. Two parts gain little here: the expansion is kept for `matched_terms` and `--fast`, and
+the prompt's side of the calibration for prompts that are only titles.
 
 {table(header, rows)}
 """,

@@ -8,16 +8,14 @@ from numpy.typing import NDArray
 
 from scoring.batch import Topic
 from scoring.feedback.drift import FLAGRANT, Drift, DriftSearch, on_topic_share
-from scoring.relevance.calibration import shrunk
+from scoring.relevance.calibration import PARTLY_RELATED, shrunk
 from scoring.relevance.space import Essays, JointSpace, Profiles
+from scoring.task.part_scale import PartScale
 from scoring.text.matrices import Floats
 from scoring.text.sentences import Sentence
 from scoring.verdict import definiteness, least_nearness
 
 Numbers = NDArray[np.int64]
-
-# Drift takes no essay below this z-score: one with a passage on the topic still outranks unrelated writing.
-_PARTLY_RELATED = 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +30,15 @@ class EssayScores:
     shares: Sequence[float]
 
 
+def _nearness(space: JointSpace, essays: Profiles, topics: Sequence[Topic]) -> Floats:
+    """Each essay's z-score on each topic, before its drift and its length are counted."""
+    nearness = space.z_scores(essays, space.prompts([topic.subject for topic in topics]))
+    for column, topic in enumerate(topics if space.semantic else ()):
+        parts = space.cached(PartScale.of, topic.task)
+        nearness[:, column] = parts.mixed_in(essays, nearness[:, column], space.recipe.parts)
+    return nearness
+
+
 def _drifts(
     space: JointSpace, essays: Profiles, topics: Sequence[Topic], pairs: Numbers
 ) -> tuple[list[list[Drift]], Floats]:
@@ -43,7 +50,7 @@ def _drifts(
 
 
 def _discounted(nearness: Floats, shares: Floats | float) -> Floats:
-    return np.minimum(nearness, np.maximum(nearness * shares, _PARTLY_RELATED))
+    return np.minimum(nearness, np.maximum(nearness * shares, PARTLY_RELATED))
 
 
 def _shown(passages: list[Drift], share: float, sentences: int, nearness: float, bar: float) -> list[Drift]:
@@ -63,7 +70,7 @@ def essay_scores(
 ) -> EssayScores:
     """Essay i on `topics[own[i]]`."""
     recipe, subjects, rows = space.recipe, [topic.subject for topic in topics], np.arange(len(own))
-    nearness = space.z_scores(profiles, space.prompts(subjects))[rows, own]
+    nearness = _nearness(space, profiles, topics)[rows, own]
     if space.semantic is None:
         return EssayScores(shrunk(nearness, profiles.words, recipe.half_weight_words), (), ())
     passages, kept = _drifts(space, profiles, topics, np.column_stack([rows, own]))
@@ -77,10 +84,10 @@ def essay_scores(
 
 
 def _on_every_topic(space: JointSpace, profiles: Profiles, topics: Sequence[Topic]) -> Floats:
-    nearness = space.z_scores(profiles, space.prompts([topic.subject for topic in topics]))
+    nearness = _nearness(space, profiles, topics)
     shares = np.ones_like(nearness)
     if space.semantic and space.recipe.discount_drift:
-        related = nearness > _PARTLY_RELATED
+        related = nearness > PARTLY_RELATED
         shares[related] = _drifts(space, profiles, topics, np.argwhere(related))[1]
     return shrunk(_discounted(nearness, shares), profiles.words[:, None], space.recipe.half_weight_words)
 

@@ -38,7 +38,7 @@ _OPEN_DEFINITENESS = 0.4
 _PROMPT_WORDS, _ESSAY_WORDS = (10, 32), (100, 250)
 # The least z-score on a title, and on a full task for a short answer and for a full essay. Each is set for
 # at most 2% of false alarms on real essays.
-_BARS, _FAST_BARS = (-0.25, 0.6, 2.62), (-1.15, -0.85, 1.25)
+_BARS, _FAST_BARS = (-0.25, 0.85, 2.62), (-1.15, -0.85, 1.25)
 # The same in a cohort, for 100 words and for 400, and what a full task adds.
 _COHORT_BARS, _FAST_COHORT_BARS = (2.8, 3.2, 1.2), (1.4, 2.5, 0.0)
 # An essay stands out if it is under both this share of its prompt's median and this relevance.

@@ -4,7 +4,6 @@ A sentence is never judged alone, so "Secondly," and "Yours sincerely" are not a
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
@@ -15,10 +14,9 @@ from numpy.typing import NDArray
 
 from scoring.batch import Topic
 from scoring.feedback.passages import Likeness, Signs, signs, strength, weakest_cut
-from scoring.relevance.calibration import ZNorm
 from scoring.relevance.names import without_names
 from scoring.relevance.space import JointSpace, Points, Profiles
-from scoring.task.parts import PartsError, task_parts
+from scoring.task.part_scale import PartScale
 from scoring.text.matrices import Floats, products, stacked, unit_rows
 from scoring.text.sentences import split_sentences
 
@@ -61,20 +59,15 @@ class Anchors:
 
     prompt: Points
     pieces: Floats
-    parts: Floats
-    norm: ZNorm
+    parts: PartScale
 
     @classmethod
     def of(cls, space: JointSpace, topic: Topic) -> "Anchors":
         assert space.semantic
-        parts = []
-        with suppress(PartsError):
-            parts = task_parts(topic.task)
+        parts = space.cached(PartScale.of, topic.task)
         sentences = split_sentences(without_names(topic.subject).prompt)[-_STRETCH:]
-        pieces = [*parts, *(each.text for each in sentences)]
-        vectors = space.semantic.sentences(pieces)
-        norm = ZNorm.of(space.bank_sentences.semantic @ vectors[: len(parts)].T, axis=0)
-        return cls(space.prompts([topic.subject]), vectors, vectors[: len(parts)], norm)
+        pieces = np.vstack([parts.vectors, space.semantic.sentences([each.text for each in sentences])])
+        return cls(space.prompts([topic.subject]), pieces, parts)
 
 
 class DriftSearch:
@@ -110,7 +103,7 @@ class DriftSearch:
     def candidates(self, rows: slice, topic: int) -> Iterator[Candidate]:
         """The passage likeliest to drift, then the likeliest of what is left, and so on."""
         whole, anchors = self._likeness(rows, topic), self._anchors[topic]
-        on_parts = anchors.norm.z_scores(self._essays.sentences.semantic[rows] @ anchors.parts.T)
+        on_parts = anchors.parts.z_scores(self._essays.sentences.semantic[rows])
         left = np.flatnonzero(whole.lengths)
         while passage := weakest_cut(likeness := whole.among(left)):
             answers = on_parts[left[passage]].max(axis=1, initial=0)

@@ -16,6 +16,8 @@ from scoring.text.matrices import Floats
 _LEAST_SPREAD = 0.01
 # The z-score of a text with no words of its own.
 _NO_WORDS = -1.5
+# Neither drift nor missed parts take an essay below this z-score: it still outranks unrelated writing.
+PARTLY_RELATED = 2.0
 
 
 @dataclass(frozen=True, eq=False)

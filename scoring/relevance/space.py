@@ -75,7 +75,8 @@ class Essays:
 class Profiles:
     """What essays say in their writers' own words, and how many those `words` are.
 
-    With the encoder, `sentences` has the same sentence by sentence, with their `lengths` in such words.
+    With the encoder, `sentences` has the same sentence by sentence, with their `lengths` in such words and
+    which of them are `questions`.
     """
 
     lexical: csr_array
@@ -83,6 +84,7 @@ class Profiles:
     passages: Passages | None
     sentences: Points
     lengths: NDArray[np.int64]
+    questions: NDArray[np.bool_]
     firsts: NDArray[np.int64]
 
     @property
@@ -181,11 +183,12 @@ class JointSpace:
             kept &= ~(essays.asides.greeting | essays.asides.refusal)
         rows, counts = self.lexical.texts(essays.tokens, kept, opening=True), essays.tokens.count(kept)
         if self.semantic is None:
-            return Profiles(rows, counts, None, _lexical_only(rows[:0]), counts[:0], essays.firsts)
+            return Profiles(rows, counts, None, _lexical_only(rows[:0]), counts[:0], kept[:0], essays.firsts)
         sentences = self.sentences([each.text for each in essays.sentences], essays.sentence_tokens, kept)
         lengths = essays.sentence_tokens.count(kept)
         passages = Passages(sentences.semantic, sentence_shares(lengths, essays.firsts, self.recipe.opening))
-        return Profiles(rows, counts, passages, sentences, lengths, essays.firsts)
+        questions = np.array([each.text.endswith("?") for each in essays.sentences], bool)
+        return Profiles(rows, counts, passages, sentences, lengths, questions, essays.firsts)
 
     def essay_points(
         self, texts: Sequence[str], expansions: Sequence[Expansion], own: NDArray[np.int64]
