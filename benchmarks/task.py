@@ -92,7 +92,7 @@ def main() -> None:
     encoder, correlations = load_encoder(), copying()
     sets = {
         "16 held-out tasks": written("held_out"),
-        "16 tuning tasks": written("tuning"),
+        "28 tuning tasks": written("tuning"),
         "`argkp`, test split": argkp(),
     }
     header = ["Points", "Left out / answered", "Left out, named", "Left out, called met"]
@@ -100,9 +100,10 @@ def main() -> None:
     publish(
         "task",
         "## The task check\n"
-        "`make bench ONLY=task`. The tasks and their 64 answers are model-written, and each answer is judged "
-        "whole and with one point deleted at a time. The judge was tuned on one half. `argkp` has people's "
-        "labels on one-sentence arguments. The encoder's score is the best sentence's cosine.\n\n"
+        "`make bench ONLY=task`. The tasks and their 88 answers are model-written, and each answer is judged "
+        "whole and with one point deleted at a time. Nothing was tuned on the held-out ones. "
+        "`argkp` has people's labels on one-sentence arguments. "
+        "The encoder's score is the best sentence's cosine.\n\n"
         f"{table(header, [_row(name, each, encoder) for name, each in sets.items()])}\n\n"
         "In `classe`'s 7,165 summaries, the copied share has a Spearman correlation of "
         f"{np.mean(correlations):.2f} with the raters' `wording` (the mean of four passages, from "

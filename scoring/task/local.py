@@ -26,7 +26,7 @@ from scoring.text.matrices import Floats
 _WINDOW_TOKENS = 400
 # In each window, how many sentences are asked about a part, and how many of those about the other parts.
 # The second round is only for parts that the first leaves open.
-_ROUNDS = ((3, 1), (8, 3))
+_ROUNDS = ((3, 1), (12, 5))
 _UNRELATED = (
     "I am writing to you today.",
     "It was a long day and I had a lot of things to do.",
