@@ -22,7 +22,9 @@ PRINTS = {
     "evaluate off-topic": "Equal error rate",
     "evaluate adherence": "Mean Spearman",
     "evaluate sentences": "Mean reciprocal rank",
+    "evaluate parts": "AUC",
     "expand": "cycle",
+    "parts": "No.  Part",
     "repeat": "The same to the byte",
     "score": " scored (",
 }
@@ -45,9 +47,11 @@ def _a_users_folder(sample, sample_prompts, sample_index, encoder, tmp_path, mon
     ).to_csv(tmp_path / "essays.csv", index=False)
     prompts.to_csv(tmp_path / "prompts.csv", index=False)
     (tmp_path / "essays").mkdir()
-    shutil.copy(sample / "essays" / "city_cars" / "essay_01.txt", tmp_path / "essays")
+    for name in ("essay_01.txt", "essay_02.txt"):
+        shutil.copy(sample / "essays" / "city_cars" / name, tmp_path / "essays")
     shutil.make_archive(tmp_path / "essays", "zip", tmp_path / "essays")
     (tmp_path / "prompt.txt").write_text(sample_prompts["city_cars"], "utf-8")
+    (tmp_path / "labels.csv").write_text("essay_id,part_no,label\nessay_01.txt,1,met\nessay_02.txt,1,missing\n")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("ONPROMPT_INDEX", str(sample_index))
 
@@ -58,7 +62,7 @@ def test_a_pages_commands_print_their_results_and_write_their_files(page, need, 
     commands = re.findall(r"^    (?:onprompt|python cli\.py) (.*)", PAGES[ROOT / page], re.MULTILINE)
     assert commands
     for command in commands:
-        if "--check-task" in command:
+        if "--check-task" in command or "--labels" in command:
             need("ctranslate2")
         monkeypatch.setattr(sys, "argv", ["onprompt", *shlex.split(command, comments=True)])
         with pytest.raises(SystemExit) as stop:
