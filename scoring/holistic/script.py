@@ -48,7 +48,7 @@ class Script:
 
     @cached_property
     def sentences(self) -> list[str]:
-        return [each.text for each in split_sentences(self.essay)]
+        return [each.text for each in split_sentences(self.text)]
 
     @cached_property
     def sentence_words(self) -> list[list[str]]:

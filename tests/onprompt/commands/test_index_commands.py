@@ -47,4 +47,4 @@ def test_a_foreign_folder_name_works_under_the_c_locale(cli, sample, tmp_path):
     }
     built = cli("index", shutil.copy(sample / "articles.jsonl", home), env=env)
     assert built.returncode == 0, built.stderr
-    assert "traffic" in cli("expand", "Should cars be banned from cities?", env=env).stdout
+    assert "Public transport" in cli("expand", "Should cars be banned from cities?", env=env).stdout
