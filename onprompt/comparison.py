@@ -1,6 +1,7 @@
 """What depends on a run's other essays: near-duplicates, low scores for a prompt, and cohorts."""
 
 import logging
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import median
@@ -24,8 +25,8 @@ class Comparison:
 
     def __init__(self, results: Iterable[Result]) -> None:
         self._ids: list[str] = []
-        self._tasks: list[int] = []
-        relevance: dict[int, list[float]] = defaultdict(list)
+        self._tasks = array("q")
+        relevance: dict[int, array[float]] = defaultdict(lambda: array("d"))
         signatures = bytearray()
         for result in results:
             self._ids.append(result.row.essay_id)

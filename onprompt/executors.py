@@ -23,8 +23,8 @@ def inline(model: ScoringModel) -> Executor:
 
 
 @contextmanager
-def open_executor(model: ScoringModel, scheduler: str | None, judged: bool = False) -> Iterator[Executor]:
-    """With two threads, one batch's Python runs beside the other's encoder or numpy."""
+def open_executor(model: ScoringModel, scheduler: str | None, one_by_one: bool = False) -> Iterator[Executor]:
+    """With two threads, one batch's Python runs beside the other's encoder, judge or numpy."""
     if scheduler is not None:
         try:
             from onprompt.cluster import connect
@@ -34,7 +34,7 @@ def open_executor(model: ScoringModel, scheduler: str | None, judged: bool = Fal
             ) from error
         with connect(scheduler, model) as cluster:
             yield Executor(cluster.submit, cluster.depth)
-    elif judged:  # A judge uses every core, or as many requests as its server allows.
+    elif one_by_one:
         yield inline(model)
     else:
         count = min(usable_cores(), THREADS)

@@ -70,10 +70,12 @@ def score_to_files(
     """
     check_task = scorer.settings.check_task
     detail = bool(outputs.sentences or outputs.report or (outputs.parts and not check_task))
+    # Somebody else's server is asked one thing at a time.
+    remote = scorer.settings.judge is not None
     facts, notes = describe(scorer), TaskNotes()
     with (
         open_journal(outputs.files, repr([facts, detail, Row._fields])) as journal,
-        open_executor(scorer.detailed_model if detail else scorer.model, scheduler, check_task) as executor,
+        open_executor(scorer.detailed_model if detail else scorer.model, scheduler, remote) as executor,
     ):
 
         def scored() -> Iterator[Result]:

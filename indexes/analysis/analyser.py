@@ -98,6 +98,7 @@ def analyse(text: str) -> list[str]:
     return list(chain.from_iterable(map(_terms.__getitem__, pieces(text))))
 
 
+@lru_cache(50_000)
 def is_english(word: str) -> bool:
     """Whether a lower-case word is in the lemmatiser's dictionary, which has names too."""
     import simplemma

@@ -107,7 +107,7 @@ def test_a_judged_run_with_a_report_resumes_after_a_failure(
     sample, sample_index, tmp_path, need, monkeypatch, caplog
 ):
     need("ctranslate2")
-    scorer, decide, asked = Scorer(sample_index, check_task=True), LocalJudge.decide, []
+    scorer, decide, failed = Scorer(sample_index, check_task=True), LocalJudge.decide, []
     essays = [Essay(str(n), f"Cars are loud. We should ban {n} of them.") for n in range(6)]
 
     def run(name):
@@ -117,11 +117,11 @@ def test_a_judged_run_with_a_report_resumes_after_a_failure(
         score_to_files(scorer, essays, Task("Should cars be banned?"), outputs)
         return [path.read_bytes() for path in outputs.files]
 
-    def failing_once(judge, cases):
-        asked.append(cases)
-        if len(asked) == 5:
+    def failing_once(judge, case):
+        if "ban 5" in " ".join(case.sentences) and not failed:
+            failed.append(case)
             raise JudgeError("The judge is down.")
-        return decide(judge, cases)
+        return decide(judge, case)
 
     whole = run("whole")
     monkeypatch.setattr(LocalJudge, "decide", failing_once)
