@@ -52,9 +52,9 @@ def main(retrain: Sequence[str] = ()) -> None:
         f"""## Word vectors
 
 `make bench ONLY=vectors`, on {index.manifest.documents:,} articles where the paper had 4.4 million. MEN is
-Spearman's correlation with people's ratings of word pairs (Bruni, Tran and Baroni 2014), with the share of its
-3,000 pairs that have vectors. The settings that the paper leaves open were chosen with MEN in view. The terms
-are for a prompt of the paper's Table 3: "{TABLE_3_PROMPT}"
+Spearman's correlation with people's ratings of word pairs (Bruni, Tran and Baroni 2014), with the share of
+its 3,000 pairs that have vectors. The settings that the paper leaves open were chosen with MEN in view. The
+terms are for a prompt of the paper's Table 3: "{TABLE_3_PROMPT}"
 
 {page.table(header, (_row(index, method) for method in TABLE_3_METHODS))}
 """,

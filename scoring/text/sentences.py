@@ -18,9 +18,7 @@ _SHORTEST_CLAUSE = 8
 
 _ABBREVIATIONS = "mr mrs ms dr prof st jr sr vs e.g i.e a.m p.m u.s u.s.a u.k approx cf viz mt ph.d"
 # A mark that is no ellipsis, with the quotes and brackets that close after it.
-_STOP = re.compile(
-    r"""(?:[!?]|(?<!\.)\.)(?!["')\]}]*[.!?])(?: ?["')\]}]+(?= |--|$)|(?=[ ()\[\]{}"';:*@]))"""
-)
+_STOP = re.compile(r"""(?:[!?]|(?<!\.)\.)(?!["')\]}]*[.!?])(?: ?["')\]}]+(?= |--|$)|(?=[ ()\[\]{}"';:*@]))""")
 # The full stop of an abbreviation, of an initial, or of an ellipsis with spaces.
 _NO_STOP = re.compile(
     rf"""(?<![^ (\[{{"`:;#*@-])(?:{"|".join(map(re.escape, _ABBREVIATIONS.upper().split()))})\."""

@@ -51,7 +51,9 @@ def _a_users_folder(sample, sample_prompts, sample_index, encoder, tmp_path, mon
         shutil.copy(sample / "essays" / "city_cars" / name, tmp_path / "essays")
     shutil.make_archive(tmp_path / "essays", "zip", tmp_path / "essays")
     (tmp_path / "prompt.txt").write_text(sample_prompts["city_cars"], "utf-8")
-    (tmp_path / "labels.csv").write_text("essay_id,part_no,label\nessay_01.txt,1,met\nessay_02.txt,1,missing\n")
+    (tmp_path / "labels.csv").write_text(
+        "essay_id,part_no,label\nessay_01.txt,1,met\nessay_02.txt,1,missing\n"
+    )
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("ONPROMPT_INDEX", str(sample_index))
 
