@@ -97,8 +97,8 @@ and stories of genres share few words with their prompts by design.
 
 {table(["", *SETS], ([name, *(column[name] for column in columns)] for name in columns[0]))}
 
-The signs of drift were weighted on every second prompt. Passages found on the four real sets' other prompts,
-at {FALSE_ALARMS:.0%} false alarms:
+The signs of drift were weighted on genres, and their form and thresholds chosen on every second prompt of the
+four real sets. Passages found on the other prompts, at {FALSE_ALARMS:.0%} false alarms:
 
 {signs}
 """,

@@ -47,22 +47,19 @@ class Likeness:
 class Signs(NamedTuple):
     """How a passage stands to its context, which is the rest of the essay and the prompt."""
 
-    # The mean and the greatest of its sentences' best links to the context.
-    mean_link: float
-    best_link: float
-    # The cosine of the two sides' means. It is low when each side keeps to a subject of its own, and
-    # also when both merely wander, which their mean `centred` product tells apart.
-    cosine: float
-    product: float
+    # Its sentences' best links to the context, halfway between their mean and their greatest, plus the cosine
+    # of the two sides' means. That cosine is low when each side keeps to a subject of its own, and also when
+    # both merely wander, so their mean `centred` product is taken from it.
+    tie: float
     # The logarithm of the sides' harmonic size: more sentences are more evidence.
     size: float
     is_ending: float
 
 
-# A passage's strength is the log-odds that it drifts, by a logistic regression on essays that were spliced
-# together. The benchmark `drift` shows what each sign adds.
-WEIGHTS = Signs(mean_link=-4.4, best_link=-5.4, cosine=-12.4, product=12.2, size=5.85, is_ending=1.05)
-_BIAS = -5.8
+# A passage's strength is the log-odds that it drifts, by a logistic regression on model-written essays that
+# were spliced together: `python -m benchmarks.drift_weights`.
+WEIGHTS = Signs(tie=-5.9, size=3.2, is_ending=0.6)
+_BIAS = -3.2
 
 
 def weakest_cut(likeness: Likeness) -> slice | None:
@@ -95,14 +92,9 @@ def signs(likeness: Likeness, passage: slice) -> Signs:
     sizes = np.minimum([inside.sum(), context.sum()], _AMPLE_SENTENCES)
     inside, context = inside / inside.sum(), context / context.sum()
     links, cosines = likeness.links[passage][:, context > 0].max(axis=1), likeness.cosines
+    cosine = inside @ cosines @ context / np.sqrt((inside @ cosines @ inside) * (context @ cosines @ context))
     return Signs(
-        mean_link=inside[passage] @ links,
-        best_link=links.max(),
-        cosine=inside
-        @ cosines
-        @ context
-        / np.sqrt((inside @ cosines @ inside) * (context @ cosines @ context)),
-        product=inside @ likeness.centred @ context,
+        tie=(inside[passage] @ links + links.max()) / 2 + cosine - inside @ likeness.centred @ context,
         size=np.log(sizes.prod() / sizes.sum()),
         is_ending=passage.stop == len(likeness.lengths),
     )
