@@ -21,7 +21,7 @@ from scoring.text.matrices import Floats, products, stacked, unit_rows
 from scoring.text.sentences import split_sentences
 
 # A passage is shown from the first strength, and earns the essay a flag from the second.
-NOTICEABLE, FLAGRANT = 0.9, 1.1
+NOTICEABLE, FLAGRANT = 0.85, 1.1
 # The weight of the tf-idf cosine of two sentences beside the encoder's.
 _WORDS = 0.5
 # What a sentence shares with any text is its mean cosine with this many of the nearest reference responses.
