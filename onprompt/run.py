@@ -39,7 +39,7 @@ class Outputs:
 
     @property
     def files(self) -> list[Path]:
-        return [path for path in (self.scores, self.sentences, self.parts, self.report) if path]
+        return [path for path in (*self.tables.values(), self.report) if path]
 
     def check(self, inputs: Sequence[Path]) -> None:
         """Refuse, before any work, what could not be written or would replace the user's data."""

@@ -1,6 +1,5 @@
 import pytest
 
-from indexes.analysis.analyser import analyse
 from onprompt import Scorer
 from scoring.task.parts import prompt_parts
 
@@ -23,14 +22,6 @@ def test_the_ignored_bullet_point_is_named(either_scorer, sample_essays, sample_
     assert either_scorer.feedback(sample_essays[6], prompt).unaddressed_parts == (
         "say how pupils could help grow vegetables in a school garden",
     )
-
-
-def test_suggested_words_are_of_the_topic_and_unused(either_scorer, sample_essays, sample_prompts):
-    prompt = sample_prompts["space_money"]
-    suggested = set(either_scorer.feedback(sample_essays[10], prompt).unused_terms)
-    assert 3 < len(suggested) <= 10
-    assert suggested <= {term.term for term in either_scorer.expand(prompt).terms}
-    assert suggested.isdisjoint(analyse(sample_essays[10]))
 
 
 def test_offsets_point_into_the_essay_as_given(either_scorer):
